@@ -3,7 +3,7 @@
 The book's page "The package" lists the public names. Others may change between releases.
 """
 
-from ietools import _aliases, plots  # noqa: F401
+from ietools import mechanisms, plots, results, style
 from ietools._version import __version__ as __version__
 from ietools.encodings import (
     DenseBinary,
@@ -20,14 +20,14 @@ from ietools.learners.convolution import CNN
 from ietools.learners.graph import GNN
 from ietools.learners.lstm import LSTM
 from ietools.learners.mlp import MLP, PRESETS
-from ietools.learners.module import Torch
+from ietools.learners.torch_module.learner import Torch
 from ietools.learners.transformer import Transformer
 from ietools.own.diagnosis import diagnose
 from ietools.own.pairs import rank_pairs
 from ietools.own.reading import read_encoding
 from ietools.plots.explorer import Explorer
+from ietools.results import Result, interval, load
 from ietools.runs.experiments import Experiment
-from ietools.runs.results import Result, interval, load
 from ietools.runs.sweeps import DivergenceWarning, run, sweep
 from ietools.runs.tidy import table
 from ietools.studies.catalogue import stored
@@ -62,12 +62,15 @@ __all__ = [
     "gram_defect",
     "interval",
     "load",
+    "mechanisms",
     "orbit_distance",
     "plots",
     "rank_pairs",
     "read_encoding",
+    "results",
     "run",
     "stored",
+    "style",
     "swap",
     "swap_distances",
     "sweep",

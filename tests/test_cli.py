@@ -210,8 +210,8 @@ def test_a_lack_of_memory_gets_one_line_and_keeps_finished_runs(fail, here, monk
     def second_fails(experiment, runs):
         return fail() if runs.start else ie.stacks.compute(experiment, runs)
 
-    monkeypatch.setattr(ie.sweeps, "compute", second_fails)
-    monkeypatch.setattr(ie.sweeps, "stack_size", lambda _: 2)
+    monkeypatch.setattr(ie.runs.sweeps, "compute", second_fails)
+    monkeypatch.setattr(ie.runs.sweeps, "stack_size", lambda _: 2)
     assert main([*SMALL.split(), "4", "--jobs", "1"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert "memory" in line and "resume" in line

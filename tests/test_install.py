@@ -22,7 +22,7 @@ result = ie.run(ie.NoisyOneHot(0.1), ie.MLP((8,), epochs=20), runs=3)
 assert result.ratings.notna().all(axis=None) and len(result.ratings) == 3
 ie.plots.ratings(result).write_html("ratings.html")
 assert ie.stored("standard")["one-hot"].runs == 100
-assert "class Mechanism" in ie.plots.mechanisms.Mechanism("wires").page()
+assert "class Mechanism" in ie.mechanisms.Mechanism("wires").page()
 """
 
 

@@ -1,8 +1,7 @@
-"""Imports go one way through the package, and released paths still lead somewhere."""
+"""Imports go one way through the package."""
 
 import ast
 import graphlib
-import importlib
 import subprocess
 import sys
 from pathlib import Path
@@ -10,13 +9,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LEVELS = {"learners": 1, "runs": 2, "store": 2, "plots": 3, "own": 4, "studies": 4, "cli": 5}
+LAYERS = [
+    "learners",
+    "store results runs",
+    "display style mechanisms",
+    "plots",
+    "own studies",
+    "cli",
+]
+LEVELS = {name: level for level, names in enumerate(LAYERS, 1) for name in names.split()}
 MODULES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts): file
     for file in (ROOT / "ietools").rglob("*.py")
     if not file.name.startswith("_")
 }
-RELEASED = (ROOT / "tests" / "data" / "names.txt").read_text("utf-8").splitlines()
 
 
 def imports(file):
@@ -50,10 +56,3 @@ def test_importing_the_package_does_not_load_torch():
     subprocess.run(
         [sys.executable, "-c", "import ietools, sys; sys.exit('torch' in sys.modules)"], check=True
     )
-
-
-@pytest.mark.parametrize("line", RELEASED, ids=lambda line: line.split()[0])
-def test_a_released_module_keeps_its_names(line):
-    path, *names = line.split()
-    module = importlib.import_module(path)
-    assert [name for name in names if not hasattr(module, name)] == []

@@ -15,7 +15,7 @@ import built
 from bs4 import Tag
 from playwright.sync_api import Page
 
-from ietools.plots.mechanisms import Mechanism
+from ietools.mechanisms import Mechanism
 
 FIGURES = "figure.ie-explorer, figure.ie-mechanism"
 WIDTH = 720  # pixels, as on the site, where at most two panels share a row

@@ -9,7 +9,7 @@ import built
 from chromium import launch
 from playwright.sync_api import sync_playwright
 
-from ietools.plots.mechanisms import NAMES, Mechanism
+from ietools.mechanisms import NAMES, Mechanism
 
 VIEWS = {"wide": (752, "light", "#fff"), "phone": (375, "dark", "#14181e")}
 

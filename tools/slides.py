@@ -18,7 +18,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from booksite import extras
-from ietools.plots import mechanisms
+from ietools import mechanisms
 
 SOURCES = built.ROOT / "seminar" / "slides"
 REVEAL = built.ROOT / "node_modules" / "reveal.js"

@@ -10,7 +10,7 @@ from typing import Any
 from ietools import encodings, plots
 from ietools.learners.mlp import ACTIVATIONS, PRESETS
 from ietools.learners.network import LEARNING_RATES, STARTS
-from ietools.runs.results import pack
+from ietools.results import pack
 from ietools.runs.sweeps import run
 from ietools.store.cache import locked
 from ietools.store.files import holds, write_together

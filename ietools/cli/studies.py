@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ietools.runs.results import Result
+from ietools.results import Result
 from ietools.store.files import write_atomically, write_together
 from ietools.store.outputs import check_replaceable
 from ietools.studies import catalogue, manifest

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from ietools import plots
-from ietools.plots import style
-from ietools.runs.results import Result
+from ietools import plots, style
+from ietools.results import Result
 from ietools.store.files import PathLike, write_atomically
 
 LONGEST_LINE = 14  # characters under a bar; the text above the figures has the whole word

@@ -11,7 +11,7 @@ from scipy.special import entr
 from ietools._checks import Array
 from ietools.encodings import Encoding
 from ietools.learners.mlp import MLP
-from ietools.runs.results import Result
+from ietools.results import Result
 from ietools.runs.sweeps import DivergenceWarning, run
 from ietools.tasks import BAD_WORD, Data, Task
 from ietools.words import Words

@@ -15,7 +15,7 @@ from ietools.plots.figures import (
     sweep,
     words,
 )
-from ietools.plots.style import figure
+from ietools.style import figure
 
 __all__ = [
     "band",

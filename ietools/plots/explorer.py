@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ietools.plots import display
+from ietools import display
 
 MAX_FRAMES = 400
 PLOTLY = "application/vnd.plotly.v1+json"

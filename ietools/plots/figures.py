@@ -9,12 +9,12 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from ietools import style
+from ietools.display import label
 from ietools.encodings import Encoding
-from ietools.plots import style
-from ietools.plots.display import label
-from ietools.plots.style import Figure, figure, text
-from ietools.runs.results import Result, interval
+from ietools.results import Result, interval
 from ietools.runs.tidy import factors
+from ietools.style import Figure, figure, text
 from ietools.tasks import BAD_WORD
 
 

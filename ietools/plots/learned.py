@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import plotly.graph_objects as go
 
+from ietools import style
 from ietools._checks import Array
-from ietools.plots import style
-from ietools.plots.style import Figure, figure
+from ietools.style import Figure, figure
 
 REACH = 3.5
 

@@ -10,8 +10,8 @@ from ietools._checks import Array, settle, whole
 from ietools.encodings import Encoding, Family
 from ietools.learners.contract import Classifier, as_learner
 from ietools.learners.mlp import MLP
-from ietools.learners.module import Torch
 from ietools.learners.network import Network
+from ietools.learners.torch_module.learner import Torch
 from ietools.store.settings import call, record
 from ietools.tasks import Data, Task
 from ietools.words import Words

@@ -11,11 +11,11 @@ import pandas as pd
 from ietools._checks import Array
 from ietools.encodings import Encoding
 from ietools.learners.contract import Rating
-from ietools.learners.module import Torch
+from ietools.learners.kept import Kept
 from ietools.learners.network import Network, Trained
+from ietools.learners.torch_module.learner import Torch
+from ietools.results import Result, join
 from ietools.runs.experiments import Experiment
-from ietools.runs.kept import Kept
-from ietools.runs.results import Result, join
 from ietools.tasks import Data
 
 STACK_FLOATS = 1_300_000  # a stack of about this many numbers stays in a processor's cache

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from ietools._checks import whole
 from ietools.encodings import Encoding, Family
 from ietools.learners.mlp import MLP
+from ietools.results import Result, join
 from ietools.runs.experiments import Experiment
 from ietools.runs.progress import progress_bar
-from ietools.runs.results import Result, join
 from ietools.runs.stacks import compute, operations, stack_size
 from ietools.runs.workers import check_jobs, in_order
 from ietools.store import cache as caches

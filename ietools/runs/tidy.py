@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ietools.runs.results import Result
+from ietools.results import Result
 
 
 def factors(results: Mapping[Any, Result], names: Sequence[str]) -> list[tuple[Any, ...]]:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
+from ietools.results import Result, load
 from ietools.runs.experiments import Experiment
-from ietools.runs.results import Result, load
 from ietools.store import files
 from ietools.store.files import PathLike
 from ietools.store.settings import agrees, resolved

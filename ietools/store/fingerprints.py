@@ -6,7 +6,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ietools.learners.contract import is_module
-from ietools.learners.module import Torch
+from ietools.learners.torch_module.learner import Torch
 from ietools.store.builders import LIBRARIES, Source
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ietools.encodings import Encoding
 from ietools.learners.contract import Classifier
-from ietools.learners.module import Torch
+from ietools.learners.torch_module.learner import Torch
 from ietools.learners.trainable import LEARNING_RATES, Training
 from ietools.store.builders import Source
 from ietools.store.fingerprints import fingerprint

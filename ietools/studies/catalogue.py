@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ietools import studies
+from ietools.results import join, load
 from ietools.runs.experiments import Experiment
 from ietools.runs.progress import progress_bar
-from ietools.runs.results import join, load
 from ietools.runs.sweeps import sweep
 from ietools.runs.workers import in_order
 from ietools.store import files

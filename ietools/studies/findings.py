@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ietools.runs.results import Interval, Result, interval
+from ietools.results import Interval, Result, interval
 from ietools.store.files import PathLike
 from ietools.studies.catalogue import stored
 from ietools.studies.measures import (

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ietools._checks import Array
-from ietools.runs.results import Interval, Result, interval
+from ietools.results import Interval, Result, interval
 
 Measure = Callable[[Result], Array]
 """A number for each run."""

@@ -7,7 +7,7 @@ hidden layers of 256 units, trained by Adam for 500 epochs.
 
 import pandas as pd
 
-from ietools.runs.results import Result
+from ietools.results import Result
 
 RUNS = 40
 QUANTITIES = ("YY", "ZZ", "YZ", "ZY", "gap")

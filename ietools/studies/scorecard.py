@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from ietools.plots.style import BLUE, GREEN, GREY, ORANGE, VERMILLION, translucent
-from ietools.runs.results import Interval
+from ietools.results import Interval
 from ietools.store.files import PathLike
 from ietools.studies import findings
 from ietools.studies.verdicts import VERDICTS, Finding, overall, ranges, verdict, worst
+from ietools.style import BLUE, GREEN, GREY, ORANGE, VERMILLION, translucent
 
 COLOURS = dict(zip(VERDICTS, (BLUE, GREEN, GREY, ORANGE, VERMILLION), strict=True))
 MOST_LISTED = 2  # more guesses than this are counted, and not listed

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 
 from ietools._checks import real
-from ietools.runs.results import Interval
+from ietools.results import Interval
 
 HELD, UNDECIDED, NOT_HELD = "held", "undecided", "not held"
 DEPENDS, NOT_COMPARABLE = "depends on an unstated setting", "not comparable"

@@ -156,7 +156,9 @@ def test_training_is_that_of_a_plain_loop(name, settings):
 
 @pytest.mark.parametrize("name", STACKED)
 def test_what_can_be_stacked_is(name, monkeypatch):
-    monkeypatch.setattr("ietools.learners.fitting._alone", lambda *_: pytest.fail("one by one"))
+    monkeypatch.setattr(
+        "ietools.learners.torch_module.fitting._alone", lambda *_: pytest.fail("one by one")
+    )
     x, y = data((ours := learner(name)).inputs)
     assert ours.stack_size(WORDS, SLOTS, SIZE, SIZE) > 1
     _, logits = ours.train_stack(x, y, SEEDS, x, SIZE)

@@ -1,6 +1,6 @@
 import pytest
 
-from ietools.plots.mechanisms import Mechanism
+from ietools.mechanisms import Mechanism
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ietools.plots.mechanisms import NAMES, Mechanism
+from ietools.mechanisms import NAMES, Mechanism
 
 every = pytest.mark.parametrize("name", NAMES)
 SLIDE_HEIGHT = 520  # pixels below a slide's heading

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ietools.plots.display import label
+from ietools.display import label
 
 
 @pytest.mark.parametrize(

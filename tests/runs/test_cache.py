@@ -58,7 +58,9 @@ def defined(**values):
 
 @pytest.fixture
 def forbid_training(monkeypatch):
-    return lambda: monkeypatch.setattr(ie.sweeps, "compute", lambda *_: pytest.fail("it trained"))
+    return lambda: monkeypatch.setattr(
+        ie.runs.sweeps, "compute", lambda *_: pytest.fail("it trained")
+    )
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -132,7 +134,7 @@ def test_a_slower_call_for_fewer_runs_loses_none(tmp_path, monkeypatch):
         ie.run(CODE, Level(), runs=20, cache=tmp_path)
         return ie.stacks.compute(experiment, runs)
 
-    monkeypatch.setattr(ie.sweeps, "compute", overtaken)
+    monkeypatch.setattr(ie.runs.sweeps, "compute", overtaken)
     assert ie.run(CODE, Level(), runs=5, cache=tmp_path).runs == 5
     assert [ie.load(path).runs for path in tmp_path.iterdir()] == [20]
 
@@ -180,7 +182,7 @@ def test_a_released_cache_is_found_and_resumed(label, tmp_path, monkeypatch):
         return ie.stacks.compute(experiment, runs)
 
     shutil.copytree(RELEASED / "cache", tmp_path, dirs_exist_ok=True)
-    monkeypatch.setattr(ie.sweeps, "compute", noted)
+    monkeypatch.setattr(ie.runs.sweeps, "compute", noted)
     expected, trained = pd.read_csv(RELEASED / "cache.csv", index_col=[0, 1]).loc[label], []
     for runs, release in ((2, "0.1.0"), (3, ie.__version__), (3, ie.__version__)):
         result = ie.run(*OLD[label], runs=runs, cache=tmp_path, jobs=1)

@@ -80,7 +80,7 @@ def test_modules_of_one_name_get_their_own_results(part, tmp_path, monkeypatch):
         results = ie.sweep(work, cache=tmp_path, jobs=1)
         ratings = [result.ratings["YY"][0] for result in results.values()]
         assert ratings == pytest.approx([0.5, 1 / (1 + np.e)])
-        monkeypatch.setattr(ie.sweeps, "compute", lambda *_: pytest.fail("it trained"))
+        monkeypatch.setattr(ie.runs.sweeps, "compute", lambda *_: pytest.fail("it trained"))
 
 
 def test_the_code_of_a_users_own_file_counts(monkeypatch):

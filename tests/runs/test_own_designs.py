@@ -11,7 +11,7 @@ from torch import nn
 
 import ietools as ie
 from ietools.cli import main
-from ietools.runs.results import join
+from ietools.results import join
 from ietools.store import cache, files
 from ietools.store.settings import call
 

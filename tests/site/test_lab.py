@@ -16,7 +16,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from ietools.plots.mechanisms import NAMES
+from ietools.mechanisms import NAMES
 from plainbook import pages
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import ietools as ie
-from ietools.runs.results import Interval
+from ietools.results import Interval
 from ietools.studies import measures, scorecard
 from ietools.studies.catalogue import BUNDLED
 from ietools.studies.verdicts import (

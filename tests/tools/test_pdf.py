@@ -16,7 +16,7 @@ import pytest
 from pypdf import PdfReader
 
 from booksite import extras
-from ietools.plots import display
+from ietools import display
 
 
 def letters(text):

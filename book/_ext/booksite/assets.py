@@ -11,7 +11,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from ietools.plots import mechanisms
+from ietools import mechanisms
 
 STATIC = Path(__file__).resolve().parents[2] / "_static"
 MATHJAX_FOLDERS = ("input/tex/extensions", "output/chtml/fonts/woff-v2")

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
-from ietools.plots.mechanisms import COMMON
+from ietools.mechanisms import COMMON
 
 FOLDER = Path(__file__).resolve().parents[2] / "_static" / "playground"
 PAGE = "book/playground/index"

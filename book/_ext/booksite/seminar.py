@@ -13,8 +13,8 @@ from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
+from ietools.results import interval
 from ietools.runs.experiments import Experiment
-from ietools.runs.results import interval
 from ietools.studies import catalogue
 
 RIGHT, WRONG = "Right. ", "Wrong. "

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from booksite.playground import FOLDER, PAGE, SETTINGS
-from ietools.plots import mechanisms
+from ietools import mechanisms
 
 
 class Reader:

@@ -10,7 +10,7 @@ class Mechanism {
   /** Each figure's script adds its class here. @type {Record<string, typeof Mechanism>} */
   static kinds = {};
 
-  /** Bring a <figure> of ietools/plots/mechanisms.py to life. @param {HTMLElement} figure */
+  /** Bring a <figure> of ietools/mechanisms.py to life. @param {HTMLElement} figure */
   static mount(figure) {
     const stage = /** @type {HTMLElement} */ (figure.querySelector(".ie-stage"));
     const mechanism = new Mechanism.kinds[figure.dataset.name ?? ""](stage);

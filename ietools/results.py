@@ -13,7 +13,7 @@ from ietools._checks import Array, whole
 from ietools._version import __version__
 from ietools.encodings import Encoding
 from ietools.learners.contract import Rating
-from ietools.runs.kept import Kept, rate, rate_all
+from ietools.learners.kept import Kept, rate, rate_all
 from ietools.store import files
 
 LOSSES = ("training", "validation", "unseen")

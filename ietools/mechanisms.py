@@ -1,6 +1,6 @@
 """Figures that compute in the browser as the reader drags them.
 
-Each is a script and a caption in scripts/mechanisms/. The playground shares scripts/common/.
+Each is a script and a caption in plots/scripts/mechanisms/. The playground shares common/.
 """
 
 import html
@@ -8,10 +8,10 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ietools import display
 from ietools._checks import one_of
-from ietools.plots import display
 
-STATIC = Path(__file__).parent / "scripts"
+STATIC = Path(__file__).parent / "plots" / "scripts"
 NAMES = ("wires", "mirror", "reach", "twins", "neighbours", "amplifier", "hints")
 STYLE = "mechanisms/mechanisms.css"
 COMMON = tuple(

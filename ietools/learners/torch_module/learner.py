@@ -14,7 +14,7 @@ from ietools.learners.contract import is_module
 from ietools.learners.trainable import Training
 
 if TYPE_CHECKING:
-    from ietools.learners.building import Builder, TrainedModule
+    from ietools.learners.torch_module.building import Builder, TrainedModule
 
 ALPHABET = 26
 
@@ -72,7 +72,7 @@ class Torch(Training):
             letters: the size of the alphabet, for letter numbers. By default 26, or as many as
                 `x` needs if that is more.
         """
-        from ietools.learners.building import checked_words
+        from ietools.learners.torch_module.building import checked_words
 
         x, y = checked_words(x, self.inputs), np.asarray(y, dtype=float)
         if not x.size or y.shape != x.shape[:1] or not ((y >= 0) & (y <= 1)).all():
@@ -94,7 +94,7 @@ class Torch(Training):
 
     def stack_size(self, words: int, slots: int, dim: int, letters: int) -> int:
         """How many runs to train at once. It is 1 for a module that cannot be stacked."""
-        from ietools.learners import stacking
+        from ietools.learners.torch_module import stacking
 
         return stacking.plan(self._builder(slots, dim, letters), words)[0]
 
@@ -106,13 +106,13 @@ class Torch(Training):
         Returns:
             The modules, and the watched words' logits with shape (runs, checkpoints, count).
         """
-        from ietools.learners import fitting
+        from ietools.learners.torch_module import fitting
 
         builder = self._builder(x.shape[2], x.shape[-1], letters)
         return fitting.train(builder, x, y, [int(seed) for seed in seeds], watched)
 
     def _builder(self, slots: int, dim: int, letters: int) -> Builder:
-        from ietools.learners.building import Builder
+        from ietools.learners.torch_module.building import Builder
 
         return Builder(
             self.build, self, self.inputs, slots, letters if self.inputs == "ids" else dim

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from ietools._checks import Array
 from ietools.learners import engine
-from ietools.learners.building import (
+from ietools.learners.torch_module.building import (
     Builder,
     TrainedModule,
     as_tensor,
@@ -19,7 +19,7 @@ from ietools.learners.building import (
     seeded,
     tensors,
 )
-from ietools.learners.stacking import Stacked, outline, plan
+from ietools.learners.torch_module.stacking import Stacked, outline, plan
 from ietools.learners.trainable import LEARNING_RATES, Training
 
 LANES, BLOCK = 4, 32  # see `_places`

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from ietools.learners.building import (
+from ietools.learners.torch_module.building import (
     Builder,
     loss,
     memory,

@@ -1,0 +1,1 @@
+"""All of `ie.Torch`: a user's torch module as a learner."""
