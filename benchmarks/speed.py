@@ -20,7 +20,6 @@ import psutil
 import torch
 
 import ietools as ie
-from ietools.learners.engine import checkpoints
 
 SOURCE_STUDIES = (
     "standard aab three-noises noise active-bits dimension large-noise distances extreme-codes "
@@ -42,7 +41,7 @@ def race(entrants: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str
 def peer(stack: ExitStack, network: ie.MLP) -> dict[str, Callable[[], object]]:
     """JAX at two sizes of stack. Each is compiled here, and must give the gap that we give."""
     experiment = ie.Experiment(contenders.CODE, network, runs=100)
-    pool, epochs = stack.enter_context(jax_peer.processes()), tuple(checkpoints(network))
+    pool, epochs = stack.enter_context(jax_peer.processes()), tuple(network.checkpoints())
     ours = ie.sweep({"ours": experiment}, progress=False)["ours"]
     entrants: dict[str, Callable[[], object]] = {}
     for size in (1, 2) if network.hidden[0] > 100 else (10, 25):

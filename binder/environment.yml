@@ -10,6 +10,7 @@ dependencies:
   - scipy>=1.14.1
   - scikit-learn>=1.5
   - sympy>=1.13
+  - threadpoolctl>=3.1
   - filelock>=3.25
   - joblib>=1.5
   - tqdm>=4.66

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,17 @@ from ietools.encodings import Encoding
 from ietools.learners.contract import Rating
 from ietools.learners.kept import Kept, rate, rate_all
 from ietools.store import files
+from ietools.store.writing import PathLike, as_csv, write_atomically
 
 LOSSES = ("training", "validation", "unseen")
+ROUNDING = {"float32": 1e-6, "float64": 1e-12}  # as a share of a run's largest score
 
 
 class Interval(NamedTuple):
-    """A mean, with the ends of its 95% confidence interval. It prints as ``0.53 ± 0.04``."""
+    """A mean, with the ends of its 95% confidence interval. It prints as ``0.53 ± 0.04``.
+
+    ``0 in gap`` says whether 0 lies between the ends. To add or compare, choose a part by name.
+    """
 
     mean: float
     low: float
@@ -33,6 +38,20 @@ class Interval(NamedTuple):
 
     def __str__(self) -> str:
         return format(self)
+
+    def __contains__(self, value: Any) -> bool:
+        if np.isnan(self.low):
+            raise ValueError("an interval needs at least two runs, so this one has no ends")
+        return bool(self.low <= value <= self.high)
+
+    def __add__(self, other: object) -> NoReturn:
+        """A tuple would join, repeat or compare its three items."""
+        raise TypeError(
+            "an interval is not a number; use its .mean, .low or .high. For the difference of two "
+            "experiments with one seed, take ie.interval(b.gaps - a.gaps)"
+        )
+
+    __radd__ = __sub__ = __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
 
 
 def interval(values: ArrayLike) -> Interval:
@@ -90,13 +109,30 @@ class Result:
     def wins(self) -> "pd.Series[float]":
         """Each run's share of the gap's (good, bad) pairs in the right order. A tie counts a half.
 
-        Chance is 0.5. Unlike the gap, it ignores the size of a difference.
+        Chance is 0.5. Unlike the gap, it ignores the size of a difference, unless that is no more
+        than rounding.
         """
-        ranks = self.ratings[list(self.contrast)].rank(axis=1).to_numpy()  # ties share a mean rank
-        good, bad = self.split, len(self.contrast) - self.split
-        # A good probe's rank counts the bad ones below it, and its rank among the good ones.
-        won = ranks[:, :good].sum(axis=1) - good * (good + 1) / 2
-        return pd.Series(won / (good * bad), self.ratings.index, name="wins").mask(self.diverged)
+        scores, slack = self._scores()
+        shares = []
+        for row, tie in zip(scores[list(self.contrast)].to_numpy(), slack, strict=True):
+            good, bad = row[: self.split], np.sort(row[self.split :])
+            beaten, reached = bad.searchsorted(good - tie), bad.searchsorted(good + tie, "right")
+            shares.append((beaten + reached).mean() / (2 * len(bad)))
+        return pd.Series(shares, self.ratings.index, name="wins").mask(self.diverged)
+
+    def _scores(self) -> tuple[pd.DataFrame, Array]:
+        """The numbers that the learner computed, and how far rounding may move them in each run."""
+        from scipy.special import logit
+
+        ratings, learner = self.ratings, self.settings.get("learner", {})
+        if {"optimizer", "dtype"} <= set(learner) and "code" not in learner:
+            # A network rounds its logits, so tiny ratings may still differ for a reason.
+            scores = logit(ratings.clip(np.finfo(float).tiny, np.nextafter(1, 0)))
+            precision = learner["dtype"]
+        else:
+            single = ratings.equals(ratings.astype("float32").astype(float))
+            scores, precision = ratings, "float32" if single else "float64"
+        return scores, ROUNDING[precision] * scores.abs().max(axis=1).to_numpy()
 
     @property
     def gap(self) -> Interval:
@@ -142,6 +178,8 @@ class Result:
                 "this result has no models; pass keep=True to run or sweep "
                 "(a saved file never holds them)"
             )
+        for run in self.kept:
+            run.check()
         return self.kept
 
     def losses(self, on: str = "unseen") -> pd.DataFrame:
@@ -173,13 +211,13 @@ class Result:
         final = {f"{on}_loss": self.losses(on).iloc[:, -1] for on in LOSSES}
         return self.ratings.assign(gap=self.gaps, **final, diverged=self.diverged)
 
-    def to_csv(self, path: files.PathLike) -> None:
-        """Write `table` as CSV."""
-        files.write_atomically(path, self.table().to_csv().encode())
+    def to_csv(self, path: PathLike) -> None:
+        """Write `table` as CSV. A name that a spreadsheet would compute gets an apostrophe."""
+        write_atomically(path, as_csv(self.table()))
 
-    def save(self, path: files.PathLike) -> None:
+    def save(self, path: PathLike) -> None:
         """Write the result, without any models, to one file, which `load` reads."""
-        files.write_atomically(path, pack(self))
+        write_atomically(path, pack(self))
 
     def __repr__(self) -> str:
         lost = f", {count} diverged and left out" if (count := self.diverged.sum()) else ""
@@ -193,7 +231,7 @@ def pack(result: Result) -> bytes:
     return files.pack("result", {key: getattr(result, key) for key in keys}, arrays)
 
 
-def load(path: files.PathLike) -> Result:
+def load(path: PathLike) -> Result:
     """Read a result that `Result.save` wrote."""
     header, arrays = files.read(path, "result")
     try:
@@ -201,9 +239,7 @@ def load(path: files.PathLike) -> Result:
         contrast, epochs = tuple(header["contrast"]), tuple(header["epochs"])
         curves = arrays["curves"].reshape(len(ratings), len(epochs), len(LOSSES))
         settings, good, release = header["settings"], header["good"], header["release"]
-        return Result(
-            settings, ratings, good, contrast, epochs, curves, release, header.get("split", 2)
-        )
+        return Result(settings, ratings, good, contrast, epochs, curves, release, header["split"])
     except (KeyError, TypeError, ValueError) as error:
         raise files.damaged(path, "result") from error
 

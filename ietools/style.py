@@ -60,7 +60,7 @@ def figure(*traces: Any, x: str, y: str, about: str, title: str = "", **layout: 
     """
     made = Figure(list(traces), {"template": _TEMPLATE, "height": 360, "meta": about})
     titles = {"title_text": text(title), "xaxis_title": text(x), "yaxis_title": text(y)}
-    made.update_layout(**titles, **layout)
+    made.update_layout(**titles | layout)
     return made
 
 

@@ -15,7 +15,9 @@ import pytest
 
 import ietools as ie
 from ietools.cli import main
-from ietools.studies.catalogue import BUNDLED
+from ietools.runs.stacks import compute
+from ietools.store.cache import locate
+from ietools.studies.catalogue import BUNDLED, plan
 
 RELEASED = Path(__file__).parent / "data" / "release-0.1.0"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
@@ -69,7 +71,7 @@ def test_run_reports_divergence(tmp_path, capsys):
 def test_list_says_what_is_stored_and_names_damage(tmp_path, capsys):
     assert main(["list", "noise", "--dir", str(BUNDLED)]) == 0
     assert capsys.readouterr().out.split()[:2] == ["noise", "stored"]
-    path = ie.cache.location(tmp_path, ie.catalogue.plan("noise")[0.003].name())
+    path = locate(tmp_path, plan("noise")[0.003].settings())
     path.write_bytes(b"half a file")
     assert main(["list", "noise", "standard", "--dir", str(tmp_path)]) == 1
     out, err = capsys.readouterr()
@@ -85,31 +87,34 @@ def test_export_writes_every_run_of_every_condition(tmp_path):
     assert gaps.mean()["3 of 26"] == pytest.approx(stored["3 of 26"].gap.mean)
 
 
-def command(out, runs, *more):
-    flags = f"run --code haar --hidden 8 --epochs 100 --runs {runs} --out"
+def command(out, runs, *more, optimizer="adam"):
+    """Adam's runs go to threads, and those of L-BFGS to processes."""
+    flags = f"run --code haar --hidden 32 --epochs 20 --optimizer {optimizer} --runs {runs} --out"
     return [*flags.split(), str(out), *more]
 
 
-def resumes(out):
+def resumes(out, optimizer="adam"):
     """The kept runs are not trained again, and those added are what one call would give."""
     (path,) = (out / "cache").glob("*.npz")
     kept = ie.load(path)
     kept.ratings.loc[0, "AA"] = 0.125  # a mark that retraining would erase
     kept.save(path)
-    assert main(command(out, kept.runs + 3)) == 0
+    assert main(command(out, kept.runs + 3, optimizer=optimizer)) == 0
     resumed = ie.load(out / "result.npz")
     assert resumed.ratings.loc[0, "AA"] == 0.125
-    whole = ie.Experiment(ie.Haar(), ie.MLP((8,), epochs=100))
-    last = ie.stacks.compute(whole, range(kept.runs - 3, kept.runs + 3))
-    assert abs(resumed.ratings.tail(6) - last.ratings).max(axis=None) < 1e-5
+    whole = ie.Experiment(ie.Haar(), ie.MLP((32,), epochs=20, optimizer=optimizer))
+    last = compute(whole, range(kept.runs, kept.runs + 3))
+    assert abs(resumed.ratings.tail(3) - last.ratings).max(axis=None) < 1e-5
 
 
 @posix
 @pytest.mark.slow
 @pytest.mark.parametrize(("stop", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
-def test_work_resumes_after_ctrl_c_or_a_kill(tmp_path, stop, status):
+@pytest.mark.parametrize("optimizer", ["adam", "lbfgs"])
+def test_work_resumes_after_ctrl_c_or_a_kill(tmp_path, stop, status, optimizer):
+    flags = command(tmp_path, 100_000, "--jobs", "2", optimizer=optimizer)
     process = subprocess.Popen(
-        [sys.executable, "-m", "ietools", *command(tmp_path, 100_000, "--jobs", "2")],
+        [sys.executable, "-m", "ietools", *flags],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -122,7 +127,7 @@ def test_work_resumes_after_ctrl_c_or_a_kill(tmp_path, stop, status):
     assert process.returncode == status
     assert "Traceback" not in err
     assert ("resume" in err) == (stop == "SIGINT")
-    resumes(tmp_path)
+    resumes(tmp_path, optimizer)
 
 
 @posix
@@ -149,8 +154,10 @@ def test_work_resumes_after_the_disk_refuses_a_write(tmp_path):
 @pytest.fixture
 def training(tmp_path):
     """A parallel run that has saved some work, and the processes that it has started."""
-    arguments = [sys.executable, "-m", "ietools", *command(tmp_path, 100_000, "--jobs", "2")]
-    process = psutil.Popen(arguments, stderr=subprocess.PIPE, text=True)
+    flags = command(tmp_path, 100_000, "--jobs", "2", optimizer="lbfgs")
+    process = psutil.Popen(
+        [sys.executable, "-m", "ietools", *flags], stderr=subprocess.PIPE, text=True
+    )
     while process.poll() is None and not list(tmp_path.glob("cache/*.npz")):
         time.sleep(0.05)
     children = process.children(recursive=True)
@@ -184,7 +191,7 @@ def test_a_killed_worker_gets_one_line_and_the_work_resumes(training, tmp_path):
     max(children, key=lambda child: child.memory_info().rss).kill()
     (line,) = process.communicate()[1].splitlines()
     assert process.returncode == 1 and "resume" in line
-    resumes(tmp_path)
+    resumes(tmp_path, "lbfgs")
 
 
 SMALL = "run --letters 6 --hidden 4 --epochs 3 --out out --runs"
@@ -207,11 +214,11 @@ def torch_lacks_memory():
 
 @pytest.mark.parametrize("fail", [lambda: np.empty(2**60, np.uint8), torch_lacks_memory])
 def test_a_lack_of_memory_gets_one_line_and_keeps_finished_runs(fail, here, monkeypatch, capsys):
-    def second_fails(experiment, runs):
-        return fail() if runs.start else ie.stacks.compute(experiment, runs)
+    def second_fails(experiment, runs, keep):
+        return fail() if runs.start else compute(experiment, runs)
 
     monkeypatch.setattr(ie.runs.sweeps, "compute", second_fails)
-    monkeypatch.setattr(ie.runs.sweeps, "stack_size", lambda _: 2)
+    monkeypatch.setattr(ie.Experiment, "stack_size", lambda _: 2)
     assert main([*SMALL.split(), "4", "--jobs", "1"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert "memory" in line and "resume" in line
@@ -249,7 +256,7 @@ def test_a_users_file_is_never_replaced(name, here, capsys):
 @pytest.mark.parametrize("guard", ["link", "broken link", "read-only"])
 def test_a_link_or_a_read_only_file_is_never_replaced(guard, here):
     report = Path("report.html")
-    shutil.copy(RELEASED / report, report)
+    assert main(DIAGNOSE.split()) == 0
     if guard == "read-only":
         report.chmod(0o444)
     else:
@@ -260,8 +267,29 @@ def test_a_link_or_a_read_only_file_is_never_replaced(guard, here):
     assert here() == before and report.is_symlink() == (guard != "read-only")
 
 
+@pytest.mark.parametrize("name", WRITERS)
+def test_our_own_output_is_kept_once_a_user_has_added_to_it(name, here):
+    assert main(WRITERS[name].split()) == 0
+    Path(name).write_bytes(Path(name).read_bytes() + b"my notes\n")
+    before = here()
+    assert main(WRITERS[name].split()) == 1
+    assert here() == before
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+@pytest.mark.parametrize("method", ["save", "to_csv"])
+def test_what_was_saved_from_python_is_kept(earlier, method, here):
+    if earlier:
+        shutil.copytree(RELEASED / "out", "out", dirs_exist_ok=True)
+    result = ie.run(ie.Haar(), ie.MLP((), epochs=1), runs=2)
+    getattr(result, method)({"save": "out/result.npz", "to_csv": "out/ratings.csv"}[method])
+    before = here()
+    assert main([*SMALL.split(), "2"]) == 1
+    assert here() == before
+
+
 def test_our_own_output_is_replaced_whichever_release_wrote_it(here):
-    shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
+    shutil.copytree(RELEASED / "out", "out", dirs_exist_ok=True)
     for runs in (3, 4):
         assert main([*SMALL.split(), str(runs)]) == main(DIAGNOSE.split()) == 0
         assert main(WRITERS["out/aab.csv"].split()) == 0

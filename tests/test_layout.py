@@ -11,7 +11,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "learners",
-    "store results runs",
+    "store",
+    "results",
+    "runs",
     "display style mechanisms",
     "plots",
     "own studies",

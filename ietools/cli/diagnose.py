@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ietools._checks import whole
+from ietools.cli.outputs import check_replaceable, user_path, write_output
 from ietools.own.diagnosis import diagnose
 from ietools.own.pairs import rank_pairs
 from ietools.own.prose import spelled
 from ietools.own.reading import ReadEncoding, read_encoding
-from ietools.own.report import is_report
-from ietools.store.outputs import check_replaceable
 from ietools.tasks import Task
 
 READING = ("symbols", "names", "name_column", "skip", "decimal", "bits", "encoding", "sheet")
@@ -23,11 +22,11 @@ def add_commands(commands: Any) -> None:
     )
     command.set_defaults(action=_diagnose, usage_error=command.error)
     add = command.add_argument
-    add("file", nargs="?", type=Path, help="a table with a row a symbol: text, .xlsx or .npy")
+    add("file", nargs="?", type=user_path, help="a table with a row a symbol: text, .xlsx or .npy")
     add("--unseen", nargs="+", metavar="NAME", help="two symbols or more (default: the last two)")
     add("--pattern", default="AA", help="of the good words, such as ABB (default: AA)")
     add("--bad", metavar="PATTERN", help="a rival pattern that the bad words follow")
-    add("--report", type=Path, metavar="OUT.html", help="also write a self-contained report")
+    add("--report", type=user_path, metavar="OUT.html", help="also write a self-contained report")
     add("--no-train", action="store_true", help="give only what the theorems say")
     add("--runs", type=int, help="for each optimiser (default: 40, or fewer for a large table)")
     add("--seed", type=int, default=0, help="0 by default")
@@ -36,8 +35,8 @@ def add_commands(commands: Any) -> None:
 
     add = command.add_argument_group("reading the table").add_argument
     add("--symbols", nargs="+", metavar="NAME", help="the rows to keep, besides the unseen")
-    add("--symbols-file", type=Path, metavar="FILE", help="the same, with a name a line")
-    add("--names", type=Path, metavar="FILE", help="a name a line, for a table without names")
+    add("--symbols-file", type=user_path, metavar="FILE", help="the same, with a name a line")
+    add("--names", type=user_path, metavar="FILE", help="a name a line, for a table without names")
     add("--name-column", type=int, metavar="N", help="the column of names, from 1; 0 for none")
     add("--skip", type=int, metavar="LINES", help="lines before the first symbol, if in doubt")
     add("--decimal", choices=".,", metavar="MARK", help="a point or a comma, if in doubt")
@@ -65,7 +64,7 @@ def _diagnose(arguments: Namespace) -> None:
     if out:
         if out.exists() and out.samefile(arguments.file):
             raise ValueError(f"--report {out} is the table itself; try --report out.html")
-        check_replaceable(out, "--report", is_report)
+        check_replaceable([out], "--report")
     found = diagnose(
         code,
         task,
@@ -76,8 +75,7 @@ def _diagnose(arguments: Namespace) -> None:
     )
     print(found)
     if out:
-        check_replaceable(out, "--report", is_report)  # again, since training takes time
-        found.save_report(out)
+        write_output({out: found.report().encode()}, "--report")
         print(f"\nWrote {out}")
 
 

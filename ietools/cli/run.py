@@ -1,20 +1,21 @@
 """``ietools run``: one experiment from flags, written out as a table and a figure."""
 
 import dataclasses
-import re
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ietools import encodings, plots
+from ietools.cli.outputs import check_replaceable, receipt, user_path, write_output
 from ietools.learners.mlp import ACTIVATIONS, PRESETS
-from ietools.learners.network import LEARNING_RATES, STARTS
-from ietools.results import pack
+from ietools.learners.network import STARTS
+from ietools.learners.training import LEARNING_RATES
+from ietools.results import load, pack
 from ietools.runs.sweeps import run
-from ietools.store.cache import locked
-from ietools.store.files import holds, write_together
-from ietools.store.outputs import check_replaceable
+from ietools.store.cache import locate, locked
+from ietools.store.writing import as_csv, write_together
 from ietools.tasks import Task
 
 FAMILIES: dict[str, type[encodings.Family]] = {
@@ -57,16 +58,10 @@ NETWORK: dict[str, dict[str, Any]] = {
 RUNS: dict[str, dict[str, Any]] = {
     "runs": {"type": int, "help": "40 by default"},
     "seed": {"type": int, "help": "0 by default"},
-    "jobs": {"type": int, "help": "worker processes"},
+    "jobs": {"type": int, "help": "cores to use"},
 }
 
-# How to know each file that this command writes, or wrote in an earlier release.
-COLUMNS = re.compile(rb"run,.*,gap,training_loss,validation_loss,unseen_loss,diverged\r?\n")
-OUTPUTS: dict[str, Callable[[bytes], bool]] = {
-    "ratings.csv": lambda content: bool(COLUMNS.match(content)),
-    "ratings.html": lambda content: b'"meta":"Bars give the mean rating of each probe' in content,
-    "result.npz": lambda content: holds(content, "result"),
-}
+OUTPUTS = ("ratings.csv", "ratings.html", "result.npz")
 
 
 def add_commands(commands: Any) -> None:
@@ -78,7 +73,7 @@ def add_commands(commands: Any) -> None:
         "--preset", choices=PRESETS, default="glickman2025", help="the network that flags alter"
     )
     command.add_argument(
-        "--out", type=Path, default=Path("ietools-run"), help="a folder (default: ietools-run)"
+        "--out", type=user_path, default=Path("ietools-run"), help="a folder (default: ietools-run)"
     )
     for title, flags in {"code": CODE, "task": TASK, "network": NETWORK, "runs": RUNS}.items():
         group = command.add_argument_group(title)
@@ -90,9 +85,20 @@ def _given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
-def _check(out: Path) -> None:
-    for name, is_ours in OUTPUTS.items():
-        check_replaceable(out / name, "--out", is_ours)
+def _add_receipt(out: Path) -> None:
+    """Releases before 0.3.0 left no receipt. Give one to their output, if it is as they left it."""
+    with suppress(OSError, TypeError, ValueError):
+        result, contents = (
+            load(out / "result.npz"),
+            {out / n: (out / n).read_bytes() for n in OUTPUTS},
+        )
+        if (
+            result.release in ("0.1.0", "0.2.0")
+            and locate(out / "cache", result.settings).exists()
+            and contents[out / "ratings.csv"] == result.table().to_csv().encode()
+            and b'"meta":"Bars give the mean rating' in contents[out / "ratings.html"]
+        ):
+            write_together(receipt(contents))
 
 
 def _run(arguments: Namespace) -> None:
@@ -102,7 +108,8 @@ def _run(arguments: Namespace) -> None:
             takers = " or ".join(key for key, other in FAMILIES.items() if hasattr(other, name))
             raise ValueError(f"--{name} does not apply to {arguments.code}; add --code {takers}")
     out: Path = arguments.out
-    _check(out)
+    _add_receipt(out)
+    check_replaceable([out / name for name in OUTPUTS], "--out")
     result = run(
         family(**settings),
         dataclasses.replace(PRESETS[arguments.preset], **_given(arguments, NETWORK)),
@@ -111,12 +118,11 @@ def _run(arguments: Namespace) -> None:
         **_given(arguments, RUNS),
     )
     contents = {
-        out / "ratings.csv": result.table().to_csv().encode(),
+        out / "ratings.csv": as_csv(result.table()),
         out / "ratings.html": plots.ratings(result, height=480).to_html().encode(),
         out / "result.npz": pack(result),
     }
     with locked(out / "cache"):  # or two commands might leave a mixture
-        _check(out)  # again, since training takes time
-        write_together(contents)
+        write_output(contents, "--out")
     print(result.summary().to_string(float_format="{:.3f}".format))
     print(f"\nWrote ratings.csv, ratings.html and result.npz in {out}")

@@ -1,16 +1,15 @@
 """``ietools list``, ``reproduce``, ``export`` and ``manifest``: the book's stored studies."""
 
 from argparse import Namespace
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from ietools.cli.outputs import user_path, write_output
 from ietools.results import Result
-from ietools.store.files import write_atomically, write_together
-from ietools.store.outputs import check_replaceable
+from ietools.store.writing import as_csv, write_atomically
 from ietools.studies import catalogue, manifest
 
 
@@ -24,7 +23,7 @@ def add_commands(commands: Any) -> None:
         command.add_argument("names", nargs="*", metavar="NAME", help="studies (default: all)")
         command.add_argument(
             "--dir",
-            type=Path,
+            type=user_path,
             help=f"the folder of results (default: {catalogue.default_folder()}; list and export "
             "also read the results that come with the package)",
         )
@@ -36,8 +35,8 @@ def add_commands(commands: Any) -> None:
     )
     remaking.set_defaults(resumes=True)
     remaking.add_argument("--force", action="store_true", help="also remake what is stored")
-    remaking.add_argument("--jobs", type=int, help="worker processes (default: every core)")
-    exporting.add_argument("--out", type=Path, default=Path(), help="the folder for NAME.csv")
+    remaking.add_argument("--jobs", type=int, help="cores to use (default: all)")
+    exporting.add_argument("--out", type=user_path, default=Path(), help="the folder for NAME.csv")
 
 
 def _names(arguments: Namespace) -> list[str]:
@@ -47,9 +46,9 @@ def _names(arguments: Namespace) -> list[str]:
 def _list(arguments: Namespace) -> None:
     names, damaged = _names(arguments), []
     for name in names:
-        work = catalogue.plan(name).items()
+        work = catalogue.plan(name).values()
         try:
-            there = sum(catalogue.find(name, *item, arguments.dir) is not None for item in work)
+            there = sum(catalogue.find(item, arguments.dir) is not None for item in work)
             state = "stored" if there == len(work) else f"{there} of {len(work)}"
         except ValueError as error:
             state = "damaged"
@@ -66,19 +65,18 @@ def _list(arguments: Namespace) -> None:
 
 
 def _show_files(name: str) -> None:
-    rows = [row for row in catalogue.entries(catalogue.MANIFEST).values() if row.study == name]
+    rows = [row for row in manifest.rows() if row["study"] == name]
     if rows:
-        print(f"  pages: {rows[0].pages or 'none'}")
+        print(f"  pages: {rows[0]['pages'] or 'none'}")
     for row in rows:
-        print(f"  {row.file}  {row.label}")
+        print(f"  {row['file']}  {row['label']}")
 
 
 def _manifest(_: Namespace) -> None:
     if (root := catalogue.book_root()) is None:
         raise ValueError("the manifest is made from the book's pages; go to a copy of the book")
-    path = (root / catalogue.RESULTS).with_name(catalogue.MANIFEST.name)
+    path = (root / catalogue.RESULTS).with_name(manifest.MANIFEST.name)
     write_atomically(path, manifest.generate(root).encode())
-    catalogue.entries.cache_clear()
     print(f"Wrote {path}")
 
 
@@ -103,12 +101,6 @@ def _export(arguments: Namespace) -> None:
             )
             for label, item in catalogue.stored(name, arguments.dir).items()
         }
-        content = pd.concat(tables, names=["condition"]).to_csv().encode()
-        contents[path := arguments.out / f"{name}.csv"] = content
-        check_replaceable(path, "--out", partial(_same_columns, content))
-    write_together(contents)
+        contents[arguments.out / f"{name}.csv"] = as_csv(pd.concat(tables, names=["condition"]))
+    write_output(contents, "--out")
     print(*contents, sep="\n")
-
-
-def _same_columns(new: bytes, old: bytes) -> bool:
-    return old.splitlines()[0] == new.splitlines()[0]

@@ -1,14 +1,12 @@
-"""What a learner is, and how a scikit-learn classifier becomes one."""
+"""What a learner is: to the reader, a function; to an experiment, a trainer of many runs."""
 
-import inspect
-import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from threading import Event
 
 from ietools._checks import Array
+from ietools.learners.chunks import Watched
 
 Rating = Callable[[Array], Array]
 """Takes encoded words with shape (words, slots, dim), and returns a rating for each."""
@@ -16,64 +14,47 @@ Rating = Callable[[Array], Array]
 Learner = Callable[[Array, Array, int], Rating]
 """Takes encoded training words, their labels (1 is good, 0 is bad) and a seed."""
 
-
-@dataclass(frozen=True)
-class Classifier:
-    """A scikit-learn classifier as a learner. It sees the codes of a word's letters end to end."""
-
-    estimator: Any
-
-    def __call__(self, x: Array, y: Array, seed: int = 0) -> Rating:
-        from scipy.special import expit
-        from sklearn.base import clone
-
-        model = clone(self.estimator)
-        seeded = [name for name in model.get_params() if name.split("__")[-1] == "random_state"]
-        model.set_params(**dict.fromkeys(seeded, seed))
-        model.fit(x.reshape(len(x), -1), y)
-
-        def rate(words: Array) -> Array:
-            flat = words.reshape(len(words), -1)
-            if hasattr(model, "predict_proba"):
-                return np.asarray(model.predict_proba(flat)[:, 1])
-            return np.asarray(expit(model.decision_function(flat)))
-
-        return rate
+STOP: ContextVar[Event | None] = ContextVar("STOP", default=None)
+"""Ctrl-C reaches only the main thread, which sets this to end the training in the others."""
 
 
-def is_module(value: Any) -> bool:
-    """Say whether this is a torch module or a class of them, without loading torch."""
-    nn = sys.modules.get("torch.nn")
-    kind = value if isinstance(value, type) else type(value)
-    return nn is not None and issubclass(kind, nn.Module)
+class Trainer(ABC):
+    """A learner as an experiment uses it. A *stack* is several runs that are trained at once."""
 
+    inputs = "codes"  # or "ids", for letter numbers
 
-def as_learner(learner: Any) -> Learner:
-    """Accept a learner as it is, and wrap a scikit-learn classifier."""
-    if is_module(learner):
-        name = learner.__name__ if isinstance(learner, type) else type(learner).__name__
-        raise TypeError(
-            "learner cannot be a bare torch module, since each run needs a new one: write "
-            f"ie.Torch(lambda slots, dim: {name}(...))"
-        )
-    if isinstance(learner, type):
-        raise TypeError(f"learner must be an instance, not a class: write {learner.__name__}()")
-    if hasattr(learner, "get_params"):
-        if not (hasattr(learner, "predict_proba") or hasattr(learner, "decision_function")):
-            raise TypeError(f"learner {learner!r} needs predict_proba or decision_function")
-        return Classifier(learner)
-    if not callable(learner):
-        raise TypeError(
-            "learner must be a network such as MLP(), a scikit-learn classifier, or a function "
-            f"(x, y, seed) that returns a rating function, not {learner!r}"
-        )
-    if inspect.isfunction(learner):
-        try:
-            inspect.signature(learner, follow_wrapped=False).bind("x", "y", "seed")
-        except TypeError as error:
-            raise TypeError(
-                f"learner must take (x, y, seed): {error}. If it builds a torch module, write "
-                "ie.Torch(build)"
-            ) from None
-    checked: Learner = learner
-    return checked
+    @abstractmethod
+    def train_stack(
+        self, x: Array, y: Array, seeds: Sequence[int], watched: Watched, letters: int
+    ) -> tuple[Sequence[Rating], Array]:
+        """Train a model for each seed. `x`, `y` and `watched` have a first axis of runs.
+
+        Returns:
+            The models, and their scores of the watched words, as (runs, checkpoints, count).
+        """
+
+    @abstractmethod
+    def mark(self, scores: Array, labels: Array) -> tuple[Array, Array]:
+        """Turn those scores into final ratings, and each word's loss at every checkpoint."""
+
+    def checkpoints(self) -> list[int]:
+        """The epochs at which words are rated. A learner without epochs has only 0, its end."""
+        return [0]
+
+    def check(self, slots: int, dim: int, letters: int) -> None:  # noqa: B027
+        """Refuse, before any training, words of a shape that this learner cannot take."""
+
+    def check_labels(self, labels: Array) -> None:  # noqa: B027
+        """Likewise, refuse labels from which it could learn nothing."""
+
+    def stack_size(self, words: int, slots: int, dim: int, letters: int) -> int:
+        """How many runs to train at once."""
+        return 1
+
+    def operations(self, words: int, slots: int, dim: int) -> int:
+        """Roughly the arithmetic of one run, or 0 if that is unknown."""
+        return 0
+
+    def least_in_a_thread(self, words: int, slots: int, dim: int) -> int | None:
+        """The smallest stack that gains from a thread of its own, or None if none does."""
+        return None

@@ -2,33 +2,43 @@
 
 import functools
 import itertools
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from typing import Protocol
 
 import numpy as np
 import torch
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
 from ietools._checks import Array
-from ietools.learners.trainable import LEARNING_RATES, Streams, Trainable, Training
+from ietools.learners.chunks import Watched, chunks
+from ietools.learners.contract import STOP
+from ietools.learners.gradients import Gradient, Streams
+from ietools.learners.training import Training
 
 LBFGS_MEMORY = 10  # past steps that L-BFGS keeps
 PADDING = 64  # keeps weights off the end of the flat tensor, where Adam's kernel rounds otherwise
 
 
-def checkpoints(network: Training) -> list[int]:
-    """The epochs at which words are rated: about 26, closest at the start, where most happens."""
-    points = 2 if network.optimizer == "lbfgs" else 26
-    return sorted({round(network.epochs * share**2) for share in np.linspace(0, 1, points)})
+class Model(Protocol):
+    """All that the engine needs of an architecture. `Network` documents both methods."""
+
+    def forward(self, weights: list[Tensor], x: Tensor) -> Tensor: ...
+
+    def gradient(self, weights: list[Tensor], out: list[Tensor], streams: Streams) -> Gradient: ...
 
 
 def train(
-    network: Trainable,
+    settings: Training,
+    model: Model,
     starts: Sequence[Sequence[Array]],
     x: Array,
     y: Array,
     seeds: Sequence[int],
-    watched: Array | None = None,
+    watched: Watched | None = None,
 ) -> tuple[list[list[Array]], Array]:
     """Train one network for each start.
 
@@ -45,40 +55,50 @@ def train(
     with training():
         stacked = [np.stack(layer) for layer in zip(*starts, strict=True)]
         # All weights are views of one flat tensor, so one operation takes a step for them all.
-        flat = tensor(network, np.concatenate([*map(np.ravel, stacked), np.zeros(PADDING)]))
+        flat = tensor(settings, np.concatenate([*map(np.ravel, stacked), np.zeros(PADDING)]))
         weights = _views(flat, [layer.shape for layer in stacked])
-        streams = [stream(seed) for seed in seeds]
-        optimise = _lbfgs if network.optimizer == "lbfgs" else _descend
-        epochs = optimise(network, flat, weights, tensor(network, x), tensor(network, y), streams)
+        words, labels = tensor(settings, x), tensor(settings, y)
+        if settings.optimizer == "lbfgs":
+            epochs = _lbfgs(settings, model, weights, words, labels)
+        else:
+            epochs = _descend(settings, model, flat, weights, words, labels, seeds)
 
-        words = tensor(network, x[:, :1] if watched is None else watched)
-        wanted = set(checkpoints(network))
-        logits = [
-            network.forward(weights, words)
-            for epoch in itertools.chain([0], epochs if network.epochs else [])
-            if epoch in wanted
-        ]
+        def rate() -> Tensor:
+            parts = chunks(x[:, :1] if watched is None else watched)
+            return torch.cat([model.forward(weights, tensor(settings, part)) for part in parts], 1)
+
+        wanted = set(settings.checkpoints())
+        from_start = itertools.chain([0], epochs if settings.epochs else [])
+        logits = [rate() for epoch in from_start if epoch in wanted]
         trained = [[layer[run].cpu().numpy() for layer in weights] for run in range(len(starts))]
         return trained, torch.stack(logits, dim=1).double().cpu().numpy()
 
 
 def _descend(
-    network: Trainable, flat: Tensor, weights: list[Tensor], x: Tensor, y: Tensor, streams: Streams
+    settings: Training,
+    model: Model,
+    flat: Tensor,
+    weights: list[Tensor],
+    x: Tensor,
+    y: Tensor,
+    seeds: Sequence[int],
 ) -> Iterator[int]:
     """Run SGD or Adam, and yield the number of each finished epoch."""
-    rate = network.learning_rate or LEARNING_RATES[network.optimizer]
-    gradient, mean, square = (torch.zeros_like(flat) for _ in range(3))
-    parts = _views(gradient, [tuple(weight.shape) for weight in weights])
+    rate, streams, stop = settings.step_size, [stream(seed) for seed in seeds], STOP.get()
+    slope, mean, square = (torch.zeros_like(flat) for _ in range(3))
+    write_slope = model.gradient(weights, _views(slope, [w.shape for w in weights]), streams)
     steps = torch.zeros((), device=flat.device)
-    for epoch in range(1, network.epochs + 1):
-        for words, labels in batches(x, y, network.batch_size, streams):
-            network.gradient(weights, words, labels, parts, streams)
-            if network.weight_decay:
-                gradient.add_(flat, alpha=network.weight_decay)
-            if network.optimizer == "sgd":
-                flat.sub_(gradient, alpha=rate)
+    for epoch in range(1, settings.epochs + 1):
+        for words, labels in batches(x, y, settings.batch_size, streams):
+            if stop and stop.is_set():
+                raise CancelledError
+            write_slope(words, labels)
+            if settings.weight_decay:
+                slope.add_(flat, alpha=settings.weight_decay)
+            if settings.optimizer == "sgd":
+                flat.sub_(slope, alpha=rate)
             else:
-                adam_step([flat], [gradient], [mean], [square], steps.add_(1), rate, network.eps)
+                adam_step([flat], [slope], [mean], [square], steps.add_(1), rate, settings.eps)
         yield epoch
 
 
@@ -119,26 +139,26 @@ def batches(
 
 
 def _lbfgs(
-    network: Trainable, flat: Tensor, weights: list[Tensor], x: Tensor, y: Tensor, streams: Streams
+    settings: Training, model: Model, weights: list[Tensor], x: Tensor, y: Tensor
 ) -> Iterator[int]:
     """Run L-BFGS on one network after another, since each needs its own line search."""
+
+    def loss(leaves: list[Tensor], one: slice) -> Tensor:
+        return settings.loss(model.forward(leaves, x[one]), y[one])
+
     for run in range(len(y)):
         one = slice(run, run + 1)
         leaves = [weight[one].detach().requires_grad_() for weight in weights]  # the same memory
-        minimise(network, leaves, functools.partial(_loss, network, leaves, x[one], y[one]))
-    yield network.epochs
+        minimise(settings, leaves, functools.partial(loss, leaves, one))
+    yield settings.epochs
 
 
-def _loss(network: Trainable, weights: list[Tensor], x: Tensor, y: Tensor) -> Tensor:
-    return network.loss(network.forward(weights, x), y)
-
-
-def minimise(network: Training, leaves: Sequence[Tensor], measure: Callable[[], Tensor]) -> None:
+def minimise(settings: Training, leaves: Sequence[Tensor], measure: Callable[[], Tensor]) -> None:
     """Change `leaves` by L-BFGS, to lower the loss that `measure` returns."""
     optimizer = torch.optim.LBFGS(
         leaves,
-        lr=network.learning_rate or LEARNING_RATES["lbfgs"],
-        max_iter=network.epochs,
+        lr=settings.step_size,
+        max_iter=settings.epochs,
         history_size=LBFGS_MEMORY,
         line_search_fn="strong_wolfe",
     )
@@ -146,8 +166,8 @@ def minimise(network: Training, leaves: Sequence[Tensor], measure: Callable[[], 
     def objective() -> Tensor:
         optimizer.zero_grad()
         loss = measure()
-        if network.weight_decay:
-            loss = loss + network.weight_decay / 2 * sum(leaf.square().sum() for leaf in leaves)
+        if settings.weight_decay:
+            loss = loss + settings.weight_decay / 2 * sum(leaf.square().sum() for leaf in leaves)
         if not loss.isfinite():
             raise FloatingPointError
         loss.backward()
@@ -160,11 +180,11 @@ def minimise(network: Training, leaves: Sequence[Tensor], measure: Callable[[], 
             leaf.detach().fill_(torch.nan)
 
 
-def tensor(network: Training, array: Array) -> Tensor:
+def tensor(settings: Training, array: Array) -> Tensor:
     """Copy an array to the network's device, in its precision."""
-    dtype = getattr(torch, network.dtype)
-    _check_device(network.device, dtype)
-    return torch.tensor(array, dtype=dtype, device=network.device)
+    dtype = getattr(torch, settings.dtype)
+    _check_device(settings.device, dtype)
+    return torch.tensor(array, dtype=dtype, device=settings.device)
 
 
 @functools.cache
@@ -177,21 +197,44 @@ def _check_device(device: str, dtype: torch.dtype) -> None:
         raise ValueError(f"torch cannot train on device={device!r} here: {reason}") from error
 
 
-def _views(flat: Tensor, shapes: list[tuple[int, ...]]) -> list[Tensor]:
+def _views(flat: Tensor, shapes: Sequence[tuple[int, ...]]) -> list[Tensor]:
     *pieces, _ = flat.split([*(int(np.prod(shape)) for shape in shapes), PADDING])
     return [piece.view(shape) for piece, shape in zip(pieces, shapes, strict=True)]
 
 
 @contextmanager
 def training() -> Iterator[None]:
-    """Set torch up to train, whatever the caller has chosen, and restore those choices after.
+    """Set torch and NumPy up to train, whatever the caller has chosen, and restore those choices.
 
-    Gradients are on. There is one thread, since matrices this small go fastest with a core a stack.
+    Gradients are on, and overflow is silent, since a run that diverges is reported at its end.
+    There is one thread, since matrices this small go fastest with a core a stack.
     """
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.inference_mode(False), torch.enable_grad():
+    with ExitStack() as restore:
+        if (threads := torch.get_num_threads()) > 1:
+            restore.callback(torch.set_num_threads, threads)
+            torch.set_num_threads(1)
+        with _ONE_BLAS, torch.inference_mode(False), torch.enable_grad(), np.errstate(all="ignore"):
             yield
-    finally:
-        torch.set_num_threads(threads)
+
+
+class _OneBlasThread:
+    """Limit NumPy's BLAS. All threads share that setting, so the last to leave restores it."""
+
+    def __init__(self) -> None:
+        self.lock, self.inside, self.limits = threading.Lock(), 0, ExitStack()
+        self.libraries = ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self.lock:
+            if not self.inside:
+                self.limits.enter_context(self.libraries.limit(limits=1))
+            self.inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self.lock:
+            self.inside -= 1
+            if not self.inside:
+                self.limits.close()
+
+
+_ONE_BLAS = _OneBlasThread()

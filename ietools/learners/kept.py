@@ -1,6 +1,5 @@
 """The trained models of an experiment, kept so that they can rate words after it has ended."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,10 +8,12 @@ import pandas as pd
 
 from ietools._checks import Array
 from ietools.encodings import Encoding
+from ietools.learners.chunks import Unencoded, chunks
 from ietools.learners.contract import Rating
 from ietools.words import checked, name, numbers
 
-AT_ONCE = 250_000  # numbers in the encoded words that a model is given in one call
+SAMPLE = 100  # words whose ratings show whether a model is still that of its run
+MAX_PAIRS = 4096**2  # that `rate_all` rates
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +24,21 @@ class Kept:
         model: its rating function.
         code: the encoding that it was trained with.
         ids: whether it takes letter numbers, and not their codes.
-        probes: the letter numbers of a few of the run's probes.
+        sample: the letter numbers of some words that the run rated.
         ratings: their ratings at the end of the run, which are NaN if it diverged.
     """
 
     model: Rating
     code: Encoding
     ids: bool
-    probes: Array
+    sample: Array
     ratings: Array
+
+    @classmethod
+    def of(cls, model: Rating, code: Encoding, words: Array, ratings: Array, ids: bool) -> "Kept":
+        """Keep a model, with a sample from all the words that its run rated."""
+        places = np.linspace(0, len(words) - 1, min(len(words), SAMPLE)).astype(int)
+        return cls(model, code, ids, words[places], ratings[places])
 
     @property
     def diverged(self) -> bool:
@@ -42,18 +49,17 @@ class Kept:
         """Rate rows of letter numbers. A run that diverged gives NaN."""
         if self.diverged:
             return np.full(len(words), np.nan)
-        if not np.allclose(self._ask(self.probes), self.ratings, 1e-3, 1e-4):
-            message = (
-                "a kept model does not rate the probes as it did in its run. It may be random, "
-                "or the learner may refit one object, where each run needs its own."
-            )
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
-        step = max(AT_ONCE // (words.shape[1] * self.code.dim), 1)
-        return np.concatenate([self._ask(words[i : i + step]) for i in range(0, len(words), step)])
+        given = words[None].copy() if self.ids else Unencoded([self.code], words[None])
+        return np.concatenate([np.asarray(self.model(part), float) for (part,) in chunks(given)])
 
-    def _ask(self, words: Array) -> Array:
-        given = words.copy() if self.ids else self.code.encode(words)
-        return np.asarray(self.model(given), dtype=float)
+    def check(self) -> None:
+        """Refuse a model that no longer gives the ratings of its run."""
+        if not np.allclose(self.rate(self.sample), self.ratings, 1e-4, 1e-5, equal_nan=True):
+            raise ValueError(
+                "a kept model does not give the ratings that it gave in its run. The learner must "
+                "make a new model for each run, and not refit one object; the model must give a "
+                "word one rating, whatever words come with it"
+            )
 
 
 def rate(runs: Sequence[Kept], words: Iterable[Sequence[str]]) -> pd.DataFrame:
@@ -64,7 +70,7 @@ def rate(runs: Sequence[Kept], words: Iterable[Sequence[str]]) -> pd.DataFrame:
             tuple(word) if isinstance(word, str) and _spells(word, symbols) else word
             for word in words
         ]
-    spelled = checked("words", words, runs[0].probes.shape[1])
+    spelled = checked("words", words, runs[0].sample.shape[1])
     rows = [run.rate(numbers("words", spelled, run.code)) for run in runs]
     return pd.DataFrame(np.array(rows), columns=[name(word) for word in spelled])
 
@@ -76,12 +82,17 @@ def _spells(text: str, symbols: set[str]) -> bool:
 
 def rate_all(runs: Sequence[Kept], pattern: str) -> pd.DataFrame:
     """The mean rating of the word that `pattern` makes of each pair of symbols."""
-    names, slots = runs[0].code.names, runs[0].probes.shape[1]
+    names, slots = runs[0].code.names, runs[0].sample.shape[1]
     if not isinstance(pattern, str) or set(pattern) != {"A", "B"} or len(pattern) != slots:
         example = f", such as {'A'.ljust(slots, 'B')!r}" if slots > 1 else ""
         raise ValueError(
             f"pattern must spell a word of {slots} symbols with both A (the row's symbol) and B "
             f"(the column's){example}, not {pattern!r}; rate(words) takes any other words"
+        )
+    if len(names) ** 2 > MAX_PAIRS:
+        raise ValueError(
+            f"{len(names):,} symbols make {len(names) ** 2:,} pairs, and the limit is "
+            f"{MAX_PAIRS:,}; give rate(words) those that you need"
         )
     pairs = np.indices((len(names), len(names))).reshape(2, -1).T
     words = pairs[:, ["AB".index(letter) for letter in pattern]]

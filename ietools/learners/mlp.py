@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ietools._checks import one_of, settle, whole
-from ietools.learners.network import Network, Streams, affine, residuals
+from ietools.learners.network import Network, Streams, affine
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-# Each activation, and its slope as a function of its own output. Both may overwrite their input.
-ACTIVATIONS: dict[str, tuple[Callable[[Tensor], Tensor], Callable[[Tensor], Tensor]]] = {
-    "relu": (lambda z: z.relu_(), lambda h: h.sign_()),
-    "tanh": (lambda z: z.tanh_(), lambda h: 1 - h * h),
-    "sigmoid": (lambda z: z.sigmoid_(), lambda h: h * (1 - h)),
-    "softplus": (lambda z: z.logaddexp(z.new_zeros(())), lambda h: -(-h).expm1()),
+    from ietools.learners.gradients import Gradient
+
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": lambda z: z.relu(),
+    "tanh": lambda z: z.tanh(),
+    "sigmoid": lambda z: z.sigmoid(),
+    "softplus": lambda z: z.logaddexp(z.new_zeros(())),
 }
+STEP_IN_A_THREAD = 1e7  # with less arithmetic in a step, threads mostly wait for Python's lock
 
 
 @dataclass(frozen=True)
@@ -46,33 +50,36 @@ class MLP(Network):
     def layers(self, slots: int, dim: int) -> list[tuple[int, int]]:
         return [(out, into) for into, out in itertools.pairwise([slots * dim, *self.hidden, 1])]
 
+    def features(self, x: Tensor) -> Tensor:
+        """What the first layer sees of each word, with shape (runs, words, inputs)."""
+        return x.flatten(2)
+
     def forward(self, weights: list[Tensor], x: Tensor, streams: Streams | None = None) -> Tensor:
-        return self._outputs(weights, x)[-1].squeeze(2)
+        h = self.features(x)
+        for matrix, bias in zip(weights[:-2:2], weights[1:-2:2], strict=True):
+            h = ACTIVATIONS[self.activation](affine(matrix, bias, h))
+        return affine(weights[-2], weights[-1], h).squeeze(2)
 
-    def gradient(
-        self, weights: list[Tensor], x: Tensor, y: Tensor, out: list[Tensor], streams: Streams
-    ) -> None:
-        """Backpropagation by hand, which spares autograd's bookkeeping and copies."""
-        import torch
+    def gradient(self, weights: list[Tensor], out: list[Tensor], streams: Streams) -> Gradient:
+        from ietools.learners.gradients import Backpropagation
 
-        *inputs, logits = self._outputs(weights, x)
-        _, slope = ACTIVATIONS[self.activation]
-        delta = residuals(logits.squeeze(2), y).unsqueeze(2)
-        for layer in reversed(range(len(inputs))):
-            torch.bmm(delta.mT, inputs[layer], out=out[2 * layer])
-            torch.sum(delta, dim=1, out=out[2 * layer + 1])
-            if layer:
-                matrix = weights[2 * layer]  # with one row, broadcasting is the faster product
-                delta = delta * matrix if matrix.shape[1] == 1 else delta.bmm(matrix)
-                delta.mul_(slope(inputs[layer]))
+        if not self._by_hand:
+            return super().gradient(weights, out, streams)
 
-    def _outputs(self, weights: list[Tensor], x: Tensor) -> list[Tensor]:
-        """The input, the output of each hidden layer, and the logits."""
-        activate, _ = ACTIVATIONS[self.activation]
-        outputs = [x.flatten(2)]
-        for i in range(0, len(weights) - 2, 2):
-            outputs.append(activate(affine(weights[i], weights[i + 1], outputs[-1])))
-        return [*outputs, affine(weights[-2], weights[-1], outputs[-1])]
+        # One for each size of batch, since an epoch's last may be shorter than the others.
+        passes = functools.cache(functools.partial(Backpropagation, self.activation, weights, out))
+        return lambda x, y: passes(y.shape[1])(self.features(x), y)
+
+    def least_in_a_thread(self, words: int, slots: int, dim: int) -> int | None:
+        if not self._by_hand:
+            return None
+        step = 6 * min(self.batch_size or words, words) * self.parameter_count(slots, dim)
+        return math.ceil(STEP_IN_A_THREAD / step)
+
+    @property
+    def _by_hand(self) -> bool:
+        usual = type(self).forward is MLP.forward
+        return usual and self.device == "cpu" and self.optimizer != "lbfgs"
 
 
 PRESETS = {

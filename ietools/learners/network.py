@@ -14,19 +14,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ietools._checks import Array, generator
-from ietools.learners.trainable import LEARNING_RATES, STARTS, Streams, Trainable, residuals
+from ietools._checks import Array, generator, one_of, real, settle
+from ietools.learners.chunks import Watched
+from ietools.learners.training import Training
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-__all__ = ["LEARNING_RATES", "STARTS", "Network", "Streams", "Trained", "affine", "residuals"]
+    from ietools.learners.gradients import Gradient
 
+STARTS = ("normal", "uniform", "torch", "glorot", "zeros")
 MAX_PARAMETERS = 50_000_000
+STACK_FLOATS = 2_000_000  # a stack of about this many numbers stays in a processor's cache
+MAX_STACK = 50
+
+Streams = Sequence[np.random.Generator]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Network(Trainable):
+class Network(Training):
     """Settings shared by all networks. The loss is the mean cross-entropy.
 
     Args:
@@ -44,9 +50,32 @@ class Network(Trainable):
         device: a torch device, such as ``"cuda"``.
     """
 
+    init: str = "normal"
+    init_scale: float = 0.05
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_of("init", self.init, STARTS)
+        settle(self, init_scale=real("init_scale", self.init_scale))
+        self._check_range("init_scale")
+
     @abstractmethod
     def layers(self, slots: int, dim: int) -> list[tuple[int, int]]:
         """Return (outputs, inputs) for each affine layer, given the shape of a word."""
+
+    @abstractmethod
+    def forward(self, weights: list[Tensor], x: Tensor, streams: Streams | None = None) -> Tensor:
+        """Return logits with shape (runs, words), for `x` with shape (runs, words, slots, dim).
+
+        `weights` holds a matrix and a bias for each layer in turn. During training, `streams`
+        holds a random generator for each run.
+        """
+
+    def gradient(self, weights: list[Tensor], out: list[Tensor], streams: Streams) -> Gradient:
+        """Return a function of a batch (x, y), which writes each run's gradient into `out`."""
+        from ietools.learners.gradients import by_autograd
+
+        return by_autograd(self.forward, weights, out, streams)
 
     def initial_weights(self, slots: int, dim: int, seed: int = 0) -> list[Array]:
         """Draw a start: for each layer, a matrix with shape (outputs, inputs) and a bias."""
@@ -79,6 +108,36 @@ class Network(Trainable):
             )
         return count
 
+    def check(self, slots: int, dim: int, letters: int) -> None:
+        self.parameter_count(slots, dim)
+
+    def stack_size(self, words: int, slots: int, dim: int, letters: int) -> int:
+        if self.optimizer == "lbfgs":  # each run needs its own line search
+            return 1
+        units = sum(outputs for outputs, _ in self.layers(slots, dim))
+        floats = 4 * self.parameter_count(slots, dim) + words * (slots * dim + 2 * units)
+        return min(max(STACK_FLOATS // floats, 1), MAX_STACK)
+
+    def operations(self, words: int, slots: int, dim: int) -> int:
+        return 6 * self.epochs * words * self.parameter_count(slots, dim)
+
+    def train_stack(
+        self,
+        x: Array,
+        y: Array,
+        seeds: Sequence[int],
+        watched: Watched | None = None,
+        letters: int = 0,
+        starts: Sequence[Sequence[Array]] | None = None,
+    ) -> tuple[list[Trained], Array]:
+        """Train a network for each seed, from its usual start unless `starts` are given."""
+        from ietools.learners import engine
+
+        if starts is None:
+            starts = [self.initial_weights(x.shape[2], x.shape[3], seed) for seed in seeds]
+        ends, logits = engine.train(self, self, starts, x, y, seeds, watched)
+        return [Trained(self, weights) for weights in ends], logits
+
     def __call__(
         self, x: Array, y: Array, seed: int = 0, weights: Sequence[Array] | None = None
     ) -> Trained:
@@ -90,8 +149,6 @@ class Network(Trainable):
             seed: fixes the start and, separately, the order of the batches.
             weights: a start to use in place of `initial_weights`.
         """
-        from ietools.learners import engine
-
         x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
         if x.ndim != 3 or y.shape != x.shape[:1] or not x.size:
             raise ValueError(
@@ -104,8 +161,7 @@ class Network(Trainable):
             shapes, start = [w.shape for w in start], [np.asarray(w) for w in weights]
             if [w.shape for w in start] != shapes:
                 raise ValueError(f"weights must be arrays with the shapes {shapes}")
-        (trained,), _ = engine.train(self, [start], x[None], y[None], [seed])
-        return Trained(self, trained)
+        return self.train_stack(x[None], y[None], [seed], starts=[start])[0][0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +178,9 @@ class Trained:
         if np.ndim(x) != 3:
             raise ValueError(f"x must have shape (words, slots, dim), not {np.shape(x)}")
         weights = [engine.tensor(self.network, weight[None]) for weight in self.weights]
-        logits = self.network.forward(weights, engine.tensor(self.network, np.asarray(x)[None]))
+        with engine.training():
+            words = engine.tensor(self.network, np.asarray(x)[None])
+            logits = self.network.forward(weights, words)
         return logits[0].double().cpu().numpy()
 
     def __call__(self, x: Array) -> Array:
@@ -135,4 +193,9 @@ def affine(matrix: Tensor, bias: Tensor, x: Tensor) -> Tensor:
     """Apply each run's layer to the last axis of `x`, which has shape (runs, ..., inputs)."""
     if x.ndim > 3:
         return affine(matrix, bias, x.flatten(1, -2)).view(*x.shape[:-1], -1)
+    if x.is_cpu and not (x.requires_grad or matrix.requires_grad):
+        import torch
+
+        # NumPy multiplies a run at a time, so its rounding does not depend on the stack.
+        return torch.from_numpy(x.numpy() @ matrix.mT.numpy()).add_(bias.unsqueeze(1))
     return bias.unsqueeze(1).baddbmm(x, matrix.mT)

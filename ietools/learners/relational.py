@@ -41,8 +41,8 @@ class _Comparison(MLP):
     def compare(self, u: Tensor, v: Tensor) -> Tensor:
         """Compare codes along the last axis, and keep that axis."""
 
-    def _outputs(self, weights: list[Tensor], x: Tensor) -> list[Tensor]:
-        return super()._outputs(weights, self.compare(*_each_pair(x)))
+    def features(self, x: Tensor) -> Tensor:
+        return self.compare(*_each_pair(x)).flatten(2)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ietools.own.ties import Ties, ties
 from ietools.own.trials import Trial, spell_probes, train_both
 from ietools.runs.experiments import MAX_RUNS
 from ietools.runs.workers import check_jobs
-from ietools.store.files import PathLike
+from ietools.store.writing import PathLike, write_atomically
 from ietools.symmetry import Swap, Symmetry, gram_defect, swap
 from ietools.tasks import Task
 from ietools.words import Words
@@ -67,13 +67,17 @@ class Diagnosis:
 
     def save_report(self, path: PathLike) -> None:
         """Write the diagnosis, with its figures, as one HTML file that needs no network."""
+        write_atomically(path, self.report().encode())
+
+    def report(self) -> str:
+        """Return that file's text."""
         results = {name: trial.result for name, trial in self.trials.items()}
         words = {
             probe: prose.spelled(word) if word else "seen, bad"
             for trial in self.trials.values()
             for probe, word in trial.probes.items()
         }
-        report.write(path, self._sections, results, words, self.answer)
+        return report.page(self._sections, results, words, self.answer)
 
     @cached_property
     def _ties(self) -> Ties:

@@ -15,7 +15,7 @@ from ietools._checks import Array, one_of, whole
 from ietools.encodings import MAX_DIM, MAX_LETTERS, Encoding
 from ietools.own import sheets, sources, values
 from ietools.own.rows import Options, Reading, Row, canonical
-from ietools.store.files import PathLike
+from ietools.store.writing import PathLike
 
 Names = Iterable[str | int]
 

@@ -5,7 +5,6 @@ from html import escape
 
 from ietools import plots, style
 from ietools.results import Result
-from ietools.store.files import PathLike, write_atomically
 
 LONGEST_LINE = 14  # characters under a bar; the text above the figures has the whole word
 ROOMY = 8  # bars that leave room for a short word on one line
@@ -36,14 +35,13 @@ letter are the book's own, and are not peer reviewed.</footer>
 """
 
 
-def write(
-    path: PathLike,
+def page(
     sections: Mapping[str, Sequence[str]],
     results: Mapping[str, Result],
     words: Mapping[str, str],
     answer: str = "",
-) -> None:
-    """Write the page.
+) -> str:
+    """Return the page.
 
     Args:
         sections: paragraphs of plain text under their headings. The first heading is the title.
@@ -69,13 +67,7 @@ def write(
             f"<figure>{plot}<figcaption>{escape(figure.layout.meta)}</figcaption></figure>"
         )
     title = escape(next(iter(sections)))
-    page = PAGE.format(title=title, colour=style.BLUE, body="\n".join(parts))
-    write_atomically(path, page.encode())
-
-
-def is_report(content: bytes) -> bool:
-    """Say whether a file is a report of this release or of an earlier one."""
-    return content.startswith(b"<!doctype html>") and b"<footer>Made by ietools." in content
+    return PAGE.format(title=title, colour=style.BLUE, body="\n".join(parts))
 
 
 def _label(word: str, crowded: bool) -> str:

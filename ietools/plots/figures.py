@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from ietools import style
+from ietools._checks import one_of
 from ietools.display import label
 from ietools.encodings import Encoding
 from ietools.results import Result, interval
 from ietools.runs.tidy import factors
 from ietools.style import Figure, figure, text
 from ietools.tasks import BAD_WORD
+
+MEASURES = {"gap": attrgetter("gaps"), "wins": attrgetter("wins")}
 
 
 def ratings(result: Result, **options: Any) -> Figure:
@@ -49,7 +53,7 @@ def ratings(result: Result, **options: Any) -> Figure:
     defaults = {
         "x": "probe word",
         "y": "rating",
-        "title": f"Gap {result.gap} over {result.runs} runs",
+        "title": f"Gap {result.gap} over {_counted(result)} runs",
         "about": "Bars give the mean rating of each probe word, whiskers its 95% interval, and "
         "dots the single runs.",
         "xaxis_tickvals": list(range(len(probes))),
@@ -57,7 +61,7 @@ def ratings(result: Result, **options: Any) -> Figure:
         "yaxis_range": [-0.03, 1.05] if inside else None,
         "barmode": "overlay",
     }
-    return _of_results([result], traces, defaults | options)
+    return _of_results([result], traces, _with(defaults, options))
 
 
 def losses(result: Result, on: str = "unseen", **options: Any) -> Figure:
@@ -81,39 +85,46 @@ def losses(result: Result, on: str = "unseen", **options: Any) -> Figure:
         "their mean with its 95% interval.",
     }
     mean = band(result.epochs, table.to_numpy().T, "mean", markers=False)
-    return _of_results([result], [each, *mean], defaults | options)
+    return _of_results([result], [each, *mean], _with(defaults, options))
 
 
-def gaps(curves: Mapping[str, Mapping[Any, Result]], x: str, **options: Any) -> Figure:
+def gaps(
+    curves: Mapping[str, Mapping[Any, Result]], x: str, *, measure: str = "gap", **options: Any
+) -> Figure:
     """The mean gap against a setting, with its 95% band.
 
     Args:
         curves: for the name of each curve, the result at each value of the setting.
         x: the name of the setting.
+        measure: ``"gap"``, or ``"wins"`` to draw those instead.
     """
+    one_of("measure", measure, MEASURES)
     for curve in curves.values():
         _check_results("each curve, as in {'Adam': results},", curve)
     traces = [
         trace
         for index, (name, results) in enumerate(curves.items())
-        for trace in band(list(results), [result.gaps for result in results.values()], name, index)
+        for trace in band(list(results), [*map(MEASURES[measure], results.values())], name, index)
     ]
     defaults = {
         "x": x,
-        "y": "gap",
-        "about": f"The mean gap against {x}, with its 95% interval.",
+        "y": measure,
+        "about": f"The mean {measure} against {x}, with its 95% interval.",
         "showlegend": len(curves) > 1,
     }
     shown = [result for results in curves.values() for result in results.values()]
-    return _of_results(shown, traces, defaults | options)
+    return _of_results(shown, traces, _with(defaults, options))
 
 
-def sweep(results: Mapping[Any, Result], names: Sequence[str], **options: Any) -> Figure:
+def sweep(
+    results: Mapping[Any, Result], names: Sequence[str], *, measure: str = "gap", **options: Any
+) -> Figure:
     """The mean gap of a sweep over two factors: the first on the axis, the second as curves.
 
     Args:
         results: as from `ietools.sweep`, with pairs as labels.
         names: the names of the two factors.
+        measure: as for `gaps`.
     """
     if isinstance(names, str) or len(names) != 2:
         raise ValueError(f"names must name two factors, such as ['sigma', 'width'], not {names!r}")
@@ -123,8 +134,7 @@ def sweep(results: Mapping[Any, Result], names: Sequence[str], **options: Any) -
     for name, curve in curves.items():
         if all(isinstance(x, Real) for x in curve):
             curves[name] = {x: curve[x] for x in sorted(curve)}
-    defaults: dict[str, Any] = {"x": names[0], "showlegend": True}
-    return gaps(curves, **defaults | options)
+    return gaps(curves, measure=measure, **_with({"x": names[0], "showlegend": True}, options))
 
 
 def words(result: Result, **options: Any) -> Figure:
@@ -134,11 +144,12 @@ def words(result: Result, **options: Any) -> Figure:
     defaults = {
         "x": "second letter",
         "y": "first letter",
-        "title": f"The mean ratings of {result.runs} runs",
+        "title": f"The mean ratings of {_counted(result)} runs",
         "about": "The mean rating of every word, from orange (0) to blue (1).",
     }
     rows, columns = list(means.index), list(means.columns)
-    return heatmap(means, rows, columns, "rating", (0, 1), **defaults | options)
+    made = heatmap(means, rows, columns, "rating", (0, 1), **_with(defaults, options))
+    return _note_divergence(made, [result])
 
 
 def rating_map(results: Mapping[Any, Result], x: str, **options: Any) -> Figure:
@@ -152,7 +163,7 @@ def rating_map(results: Mapping[Any, Result], x: str, **options: Any) -> Figure:
     }
     made = heatmap(
         means, [*map(_shown, means.index)], list(results), "rating", (0, 1),
-        **defaults | options,
+        **_with(defaults, options),
     )  # fmt: skip
     return _note_divergence(made, list(results.values()))
 
@@ -252,6 +263,20 @@ def band(
         legendgroup=name,
     )
     return [shade, line]
+
+
+def _with(defaults: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """Add the caller's options. One named x or y would label an axis as what it does not show."""
+    if axes := sorted({"x", "y"} & set(options)):
+        raise TypeError(
+            f"{axes[0]}= does not choose what is drawn; gaps and sweep take measure=, losses takes "
+            f"on=, and {axes[0]}axis_title= rewords a label"
+        )
+    return defaults | options
+
+
+def _counted(result: Result) -> int:
+    return int((~result.diverged).sum())
 
 
 def _check_result(result: object) -> None:

@@ -1,10 +1,10 @@
 """Run experiments: in stacks, on every core, with a progress bar, keeping finished work."""
 
-import time
+import itertools
+import math
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,18 +13,18 @@ from ietools.encodings import Encoding, Family
 from ietools.learners.mlp import MLP
 from ietools.results import Result, join
 from ietools.runs.experiments import Experiment
+from ietools.runs.ledgers import Ledger
 from ietools.runs.progress import progress_bar
-from ietools.runs.stacks import compute, operations, stack_size
-from ietools.runs.workers import check_jobs, in_order
-from ietools.store import cache as caches
-from ietools.store.files import PathLike
+from ietools.runs.stacks import compute
+from ietools.runs.workers import check_jobs, in_processes, in_threads, thread_count
+from ietools.store.settings import identity
+from ietools.store.writing import PathLike
 from ietools.tasks import Task
 from ietools.words import Words
 
 Label = TypeVar("Label", bound=Hashable)
 
 LONG_WORK = 5e11  # operations that surely take long enough to repay starting workers
-SAVE_EVERY = 2.0  # seconds between saves of an unfinished experiment
 
 
 class DivergenceWarning(RuntimeWarning):
@@ -56,7 +56,7 @@ def run(
         seed: run i depends only on the seed and on i.
         keep: whether the result keeps its models, to rate other words. A cache holds no models,
             so every run is then trained, even if the cache has it.
-        jobs: worker processes. By default, short work uses none and long work uses every core.
+        jobs: how many cores to use. By default, all that would make the work faster.
         stack: networks that one worker trains at once. By default, as many as fit its cache.
         cache: a folder that keeps finished runs, so that an interrupted call can resume.
         progress: whether to show a bar. By default, only for long work in a terminal or notebook.
@@ -95,35 +95,15 @@ def sweep(
 
     # In a cache, experiments that differ only in their number of runs share one file.
     keys = {
-        label: label if cache is None else (e.name(), repr(e.settings()))
-        for label, e in experiments.items()
+        label: label if cache is None else identity(experiment.settings())
+        for label, experiment in experiments.items()
     }
-    ledgers: dict[Hashable, _Ledger] = {}
+    ledgers: dict[Hashable, Ledger] = {}
     for label, experiment in experiments.items():
         if keys[label] not in ledgers or ledgers[keys[label]].experiment.runs < experiment.runs:
-            ledgers[keys[label]] = _Ledger(experiment, cache, resume=not keep)
-    plan = [(ledger, runs) for ledger in ledgers.values() for runs in ledger.missing(stack)]
-    carry_out = partial(compute, keep=True) if keep else compute
-    pieces = [partial(carry_out, ledger.experiment, runs) for ledger, runs in plan]
-
-    work = sum(
-        operations(ledger.experiment) * max(ledger.experiment.runs - ledger.done, 0)
-        for ledger in ledgers.values()
-    )
-    if 0 < work <= LONG_WORK:
-        import ietools.learners.engine  # noqa: F401  (or torch's import would count as slow work)
-
-    with (
-        progress_bar(sum(len(runs) for _, runs in plan), "run", progress) as bar,
-        closing(in_order(pieces, jobs, long=work > LONG_WORK)) as outcomes,
-    ):
-        try:
-            for (ledger, runs), part in zip(plan, outcomes, strict=True):
-                ledger.add(part)
-                bar.update(len(runs))
-        finally:  # whatever stops the work, the finished runs are kept
-            for ledger in ledgers.values():
-                ledger.save()
+            ledgers[keys[label]] = Ledger(experiment, cache, resume=not keep)
+    unfinished = [ledger for ledger in ledgers.values() if ledger.done < ledger.experiment.runs]
+    _finish(unfinished, keep, jobs, stack, progress)
 
     results = {
         label: join(*ledgers[keys[label]].parts).head(experiment.runs)
@@ -139,29 +119,49 @@ def sweep(
     return results
 
 
-class _Ledger:
-    """The finished runs of one experiment, and their file in the cache."""
+def _finish(
+    ledgers: Sequence[Ledger],
+    keep: bool,
+    jobs: int | None,
+    stack: int | None,
+    progress: bool | None,
+) -> None:
+    """Carry out the runs that each ledger lacks, in threads where they gain from those."""
+    threads, work = thread_count(jobs), 0
+    threaded: list[tuple[Ledger, Callable[[], Result]]] = []
+    others: list[tuple[Ledger, Callable[[], Result]]] = []
+    for ledger in ledgers:
+        experiment, runs = ledger.experiment, range(ledger.done, ledger.experiment.runs)
+        size = stack or experiment.stack_size()
+        least = experiment.trainer.least_in_a_thread(*experiment.shape)
+        if threads and least and least <= size:
+            plan, size = threaded, stack or _even_size(len(runs), least, size, threads)
+        else:
+            plan = others
+            work += experiment.trainer.operations(*experiment.shape) * len(runs)
+        for first in range(0, len(runs), size):
+            plan.append((ledger, partial(compute, experiment, runs[first : first + size], keep)))
+    if 0 < work <= LONG_WORK:
+        import ietools.learners.engine  # noqa: F401  (or torch's import would count as slow work)
 
-    def __init__(self, experiment: Experiment, cache: PathLike | None, resume: bool) -> None:
-        self.experiment, self.cache, self.settings = experiment, cache, experiment.settings()
-        earlier = None if cache is None else caches.finished(cache, experiment)
-        self.parts = [earlier] if earlier and resume else []
-        self.done = sum(part.runs for part in self.parts)
-        self.saved = 0 if earlier is None else earlier.runs
-        self.saved_at = time.monotonic()
+    total = sum(ledger.experiment.runs - ledger.done for ledger in ledgers)
+    with (
+        progress_bar(total, "run", progress) as bar,
+        closing(in_threads([piece for _, piece in threaded], threads)) as first_parts,
+        closing(in_processes([piece for _, piece in others], jobs, work > LONG_WORK)) as later,
+    ):
+        try:
+            parts = itertools.chain(first_parts, later)
+            for (ledger, _), part in zip(threaded + others, parts, strict=True):
+                ledger.add(part)
+                bar.update(part.runs)
+        finally:  # whatever stops the work, the finished runs are kept
+            for ledger in ledgers:
+                ledger.save()
 
-    def missing(self, stack: int | None) -> list[range]:
-        runs, size = self.experiment.runs, stack or stack_size(self.experiment)
-        return [range(first, min(first + size, runs)) for first in range(self.done, runs, size)]
 
-    def add(self, part: Result) -> None:
-        self.parts.append(replace(part, settings=self.settings))
-        self.done += part.runs
-        if self.done == self.experiment.runs or time.monotonic() > self.saved_at + SAVE_EVERY:
-            self.save()
-
-    def save(self) -> None:
-        if self.cache is not None and self.done > self.saved:
-            self.parts = [join(*self.parts)]
-            caches.keep(self.cache, self.experiment, self.parts[0])
-            self.saved, self.saved_at = self.done, time.monotonic()
+def _even_size(runs: int, least: int, most: int, threads: int) -> int:
+    """A size of stack that gives every thread as much to do, as far as its limits allow."""
+    rounds = math.ceil(runs / (most * threads))
+    stacks = min(rounds * threads, max(runs // least, 1))
+    return math.ceil(runs / stacks)

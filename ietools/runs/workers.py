@@ -1,4 +1,4 @@
-"""Spread pieces of work over the processor's cores, or over a cluster, through joblib."""
+"""Spread pieces of work over the processor's cores, in threads or in processes, or a cluster."""
 
 import multiprocessing
 import os
@@ -6,19 +6,46 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from operator import call
 from typing import TypeVar
 
 from ietools._checks import whole
+from ietools.learners.contract import STOP
 
 T = TypeVar("T")
 
 WORTH_WORKERS = 6.0  # seconds of work that repay starting processes, each of which imports torch
 
 
-def in_order(
+def thread_count(jobs: int | None) -> int:
+    """How many threads to use, or 0 if `joblib.parallel_config` has chosen another backend."""
+    from joblib.parallel import LokyBackend, get_active_backend
+
+    backend, configured = get_active_backend()
+    if not isinstance(backend, LokyBackend):
+        return 0
+    return int(backend.effective_n_jobs(jobs or configured or -1))
+
+
+def in_threads(pieces: Sequence[Callable[[], T]], count: int) -> Generator[T, None, None]:
+    """Call each piece, and yield what they return, in order. The threads end when this does."""
+    if min(count, len(pieces)) <= 1:
+        yield from map(call, pieces)
+        return
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(count, initializer=STOP.set, initargs=(stop,))
+    try:
+        yield from pool.map(call, pieces)
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def in_processes(
     pieces: Sequence[Callable[[], T]], jobs: int | None, long: bool = False
 ) -> Generator[T, None, None]:
-    """Call each piece, and yield what they return, in order.
+    """The same through joblib, for work in which Python itself does much.
 
     With `jobs=None`, short work stays in this process and long work takes every core that the
     process may use. Unless it is known to be `long`, the first pieces are timed to find out.

@@ -2,8 +2,6 @@
 
 import io
 import json
-import os
-import uuid
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -14,36 +12,11 @@ import numpy as np
 
 from ietools._checks import Array
 from ietools._version import __version__
+from ietools.store.settings import parts
+from ietools.store.writing import PathLike
 
 FORMAT_VERSION = 1
-FIRST_RELEASE = "0.1.0"  # its headers name no release
-
-PathLike = str | os.PathLike[str]
-
-
-def write_together(contents: Mapping[Path, bytes]) -> None:
-    """Replace files only once all the new ones are whole, so a full disk leaves all the old."""
-    partials = {target: target.with_name(f".{uuid.uuid4().hex}.partial") for target in contents}
-    for target in contents:
-        target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        for target, content in contents.items():
-            with partials[target].open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        for target, partial in partials.items():
-            partial.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(target)) from error
-    finally:
-        for partial in partials.values():
-            partial.unlink(missing_ok=True)
-
-
-def write_atomically(path: PathLike, content: bytes) -> None:
-    """Write a whole file or nothing: an interruption or a full disk leaves the old one intact."""
-    write_together({Path(path): content})
+FIRST_RATES = {"adam": 0.001, "sgd": 0.025, "lbfgs": 1.0}  # a fact about old files: never change it
 
 
 def pack(kind: str, header: Mapping[str, Any], arrays: Mapping[str, Array]) -> bytes:
@@ -54,29 +27,9 @@ def pack(kind: str, header: Mapping[str, Any], arrays: Mapping[str, Array]) -> b
     return archive.getvalue()
 
 
-def write(
-    path: PathLike, kind: str, header: Mapping[str, Any], arrays: Mapping[str, Array]
-) -> None:
-    """Save arrays and their header under exactly the name `path`."""
-    write_atomically(path, pack(kind, header, arrays))
-
-
-def read(path: PathLike, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
-    """Return a file's header and arrays. The archive's checksums reveal any damage."""
-    return _unpack(io.BytesIO(Path(path).read_bytes()), path, kind)
-
-
-def holds(content: bytes, kind: str) -> bool:
-    """Say whether `read` would accept a file with this content."""
-    try:
-        return bool(_unpack(io.BytesIO(content), "", kind))
-    except ValueError:
-        return False
-
-
-def _unpack(
-    content: io.BytesIO, path: PathLike, kind: str
-) -> tuple[dict[str, Any], dict[str, Array]]:
+def read(path: PathLike, kind: str | None = None) -> tuple[dict[str, Any], dict[str, Array]]:
+    """Return a file's header, in today's form, and its arrays. Checksums reveal any damage."""
+    content = io.BytesIO(Path(path).expanduser().read_bytes())
     try:
         if zipfile.ZipFile(content).testzip() is not None:
             raise zipfile.BadZipFile
@@ -84,18 +37,37 @@ def _unpack(
         arrays = dict(np.load(content, allow_pickle=False))
         header: dict[str, Any] = json.loads(arrays.pop("header").item())
         found, newer = header["format"], header["version"] > FORMAT_VERSION
+        if not newer:
+            upgrade(header)
     except (
         zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError
     ) as error:  # fmt: skip
-        raise damaged(path, kind) from error
-    if found != f"ietools {kind}":
+        raise damaged(path, kind or "file") from error
+    if kind and found != f"ietools {kind}":
         raise ValueError(f"{path} holds an {found}, not an ietools {kind}")
     if newer:
         raise ValueError(
             f"{path} has format version {header['version']}, and this ietools reads up to "
             f"{FORMAT_VERSION}; upgrade ietools"
         )
-    return {"release": FIRST_RELEASE} | header, arrays
+    return header, arrays
+
+
+def upgrade(header: dict[str, Any]) -> None:
+    """Make an earlier release's header say what today's would. No other code knows the old forms.
+
+    A release that adds a setting fills it in here, with the value that earlier runs had.
+    """
+    header.setdefault("release", "0.1.0")
+    for part in parts(header["settings"]):
+        if {"optimizer", "eps", "init_scale"} <= set(part) and part.get("learning_rate", 1) is None:
+            part["learning_rate"] = FIRST_RATES.get(part["optimizer"])
+        if part.get("type") == "Words":
+            part.pop("numbers", None)  # the encoding's names say the same
+    if header["format"] == "ietools result" and "split" not in header:
+        header["split"] = 2
+        if (task := header["settings"]["task"]).get("unseen", 2) > 2:
+            task["probed"] = 2  # only Y and Z, so these are the runs of no experiment of today
 
 
 def damaged(path: PathLike, kind: str) -> ValueError:

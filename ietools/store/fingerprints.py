@@ -1,92 +1,150 @@
-"""A digest of a user's own class or function, since its name says little about what it does."""
+"""A digest of all that a user's object can reach: its state, its code, and what that code names."""
 
+import copyreg
+import dis
+import hashlib
 import inspect
-from functools import cached_property
-from types import CodeType, FunctionType, ModuleType
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property, reduce
+from pathlib import Path
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
-from ietools.learners.contract import is_module
-from ietools.learners.torch_module.learner import Torch
-from ietools.store.builders import LIBRARIES, Source
+import numpy as np
+
+EDITION = 2  # raise it when a release runs users' code otherwise, so that old runs are not reused
+LIBRARIES = {"ietools", "sklearn", "numpy", "scipy", "torch", *sys.stdlib_module_names}
+HEAP_TYPE = 1 << 9  # the flag of a class that was made while Python ran
+BOOKKEEPING = {  # what Python adds to a class or a module, with no bearing on what it does
+    *("__dict__", "__weakref__", "__doc__", "__module__", "__annotations__", "__slotnames__"),
+    *("__firstlineno__", "__static_attributes__", "__orig_bases__", "__parameters__", "_abc_impl"),
+    *("__dataclass_fields__", "__dataclass_params__", "__annotate_func__", "__warningregistry__"),
+    *("__builtins__", "__spec__", "__loader__", "__file__", "__cached__", "__path__"),
+}
+
+Seen = dict[int, tuple[int, Any]]
 
 
-def fingerprint(code: Any) -> str | None:
-    """Digest the code, with the values it closes over and the global constants and helpers it uses.
-
-    A library's code has no fingerprint: its name is enough.
-
-    Raises:
-        TypeError: if the code holds a value that cannot be digested.
-    """
-    if _in_library(code):
-        return None
-    from joblib import hash as digest
-
+def fingerprint(value: Any) -> str:
+    """Digest a value, or raise TypeError if it reaches something that cannot be digested."""
     try:
-        return str(digest(repr(_parts(code, []))))[:16]
+        return hashlib.sha256(repr((EDITION, _describe(value, {}))).encode()).hexdigest()[:16]
     except Exception as error:  # pickling may raise anything
-        raise TypeError(
-            f"{code.__qualname__} cannot be cached, since it holds something that cannot be "
-            "recorded; make its settings plain fields, or leave out cache"
-        ) from error
+        raise TypeError(str(error)) from error
 
 
-def _in_library(code: Any) -> bool:
-    return str(getattr(code, "__module__", "")).partition(".")[0] in LIBRARIES
+def is_standard(code: Any) -> bool:
+    """Say whether a class or function is of Python or of the libraries that ietools relies on."""
+    return _is_published(code) and _library(code.__module__) in LIBRARIES
 
 
-def _parts(value: Any, seen: list[int]) -> Any:
-    """Describe a value by lists of plain things, whose repr is the same in every process."""
-    if value is None or isinstance(value, str | bytes | int | float):
-        return value
-    if isinstance(value, list | tuple):
-        return [_parts(item, seen) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(repr(_parts(item, seen)) for item in value)
-    if isinstance(value, dict):
-        return _parts(list(value.items()), seen)
-    if isinstance(value, CodeType):
-        return _parts([value.co_code, value.co_names, value.co_consts], seen)
-    if isinstance(value, staticmethod | classmethod):
-        return _parts(value.__func__, seen)
-    if isinstance(value, Torch) or (is_module(value) and not _in_library(value)):
-        return Source(value).digest()
-    if isinstance(value, ModuleType):
-        return value.__name__
-    if inspect.isdatadescriptor(value) or isinstance(value, cached_property):
-        return _parts(getattr(value, "fget", getattr(value, "func", None)), seen)  # a property
-    if not isinstance(value, type | FunctionType):
-        from joblib import hash as digest
-
-        own = not _in_library(type(value)) and hasattr(value, "__dict__")
-        return _parts([type(value), vars(value)], seen) if own else digest(value)
-    name = f"{value.__module__}.{value.__qualname__}"
-    if _in_library(value) or id(value) in seen:
+def _library(module: object) -> str | None:
+    """Name an installed package. Unless we rely on it, add its version and a digest of its code."""
+    name = str(module).partition(".")[0]
+    if name in LIBRARIES:
         return name
-    seen.append(id(value))
-    return [name, _parts(_members(value) if isinstance(value, type) else _uses(value), seen)]
+    package = sys.modules.get(name)
+    file = Path(getattr(package, "__file__", "") or "")
+    # A notebook's __main__ may be a launcher that lies among the packages.
+    if name == "__main__" or not {"site-packages", "dist-packages"} & set(file.parts):
+        return None
+    return f"{name} {getattr(package, '__version__', '')} {_sources(file)}"
 
 
-def _members(kind: type) -> list[Any]:
-    """A class's bases, methods and attributes, without those that Python and dataclasses add."""
-    return [kind.__bases__] + [
-        (name, member)
-        for name, member in sorted(vars(kind).items())
-        if name in ("__call__", "__post_init__") or not name.startswith(("__", "_abc_"))
-    ]
+@cache  # as Python caches the package itself
+def _sources(file: Path) -> str:
+    """A user's own package may be installed again with other code, under one version."""
+    files = sorted(file.parent.rglob("*.py")) if file.name == "__init__.py" else [file]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
-def _uses(function: FunctionType) -> list[Any]:
-    names: list[str] = []
-    blocks = [function.__code__]
-    for block in blocks:  # the list grows, by the functions inside this one
-        names += block.co_names
-        blocks += [inner for inner in block.co_consts if isinstance(inner, CodeType)]
-    constants = [
-        found
-        for found in map(function.__globals__.get, names)
-        if isinstance(found, str | int | float | tuple | type | FunctionType | Torch)
-        or hasattr(found, "__array__")
-    ]
-    cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, cells, constants]
+def _is_published(code: Any) -> bool:
+    """Say whether a library has this very class or function under its name."""
+    if isinstance(code, type) and not code.__flags__ & HEAP_TYPE:
+        return True
+    with suppress(AttributeError, KeyError):
+        found = reduce(getattr, code.__qualname__.split("."), sys.modules[code.__module__])
+        return found is code and _library(code.__module__) is not None
+    return False
+
+
+def _describe(value: Any, seen: Seen) -> Any:
+    """Describe a value by lists of plain things, whose repr is the same in every process."""
+    kind = type(value)
+    if value is None or value is ... or kind in (bool, int, float, complex, str, bytes):
+        return value
+    if kind is tuple:
+        return tuple(_describe(item, seen) for item in value)
+    if kind in (set, frozenset):
+        return ["set", sorted(repr(_describe(item, dict(seen))) for item in value)]
+    if isinstance(value, type | FunctionType) and _is_published(value):
+        return [_library(value.__module__), value.__module__, value.__qualname__]
+    if id(value) in seen:
+        return ["again", seen[id(value)][0]]
+    seen[id(value)] = len(seen), value  # kept alive, so that nothing else takes its id
+    return [kind.__name__, _describe(tuple(_contents(value)), seen)]
+
+
+def _contents(value: Any) -> Any:
+    """The values that make up this one."""
+    torch = sys.modules.get("torch")
+    if type(value) is list:
+        return value
+    if type(value) in (dict, MappingProxyType):
+        return value.items()
+    if isinstance(value, ModuleType):
+        return [value.__name__, _library(value.__name__) or _members(value)]
+    if isinstance(value, type):
+        return [value.__qualname__, value.__bases__, _members(value)]
+    if isinstance(value, FunctionType):
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        named = _library(value.__globals__.get("__name__")) or list(_named(value, value.__code__))
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, vars(value), cells, named]
+    if isinstance(value, CodeType):
+        parts = "code consts names varnames argcount kwonlyargcount exceptiontable"
+        return [getattr(value, f"co_{part}") for part in parts.split()]
+    if isinstance(value, property):
+        return [value.fget, value.fset]
+    if isinstance(value, cached_property):
+        return [value.func]
+    if inspect.ismemberdescriptor(value) or inspect.isgetsetdescriptor(value):
+        return [value.__name__]
+    if inspect.ismethod(value):
+        return [value.__func__, value.__self__]
+    if torch and isinstance(value, torch.Tensor):  # its pickle holds an address
+        entries = value.detach().cpu().to_dense().flatten().contiguous().view(torch.uint8)
+        return [str(value.dtype), tuple(value.shape), value.requires_grad, entries.numpy()]
+    if type(value) is np.ndarray and not value.dtype.hasobject:
+        return [str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
+    if inspect.getattr_static(value, "__wrapped__", None):  # a static method or cached function
+        return [value.__wrapped__, type(value), getattr(value, "__dict__", None)]
+    special = copyreg.dispatch_table.get(type(value))
+    reduced = special(value) if special else value.__reduce_ex__(4)
+    if isinstance(reduced, str):
+        return [getattr(value, "__module__", None), reduced]
+    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
+
+
+def _members(owner: type | ModuleType) -> list[tuple[str, Any]]:
+    return [(name, item) for name, item in sorted(vars(owner).items()) if name not in BOOKKEEPING]
+
+
+def _named(function: FunctionType, code: CodeType) -> Iterator[tuple[str, Any]]:
+    """The global values that some code reads, and the modules that it imports."""
+    scope = function.__globals__
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for at, step in enumerate(steps):
+        name = step.argval
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            if name in scope:
+                yield name, scope[name]
+            elif name in ("eval", "exec", "globals"):
+                raise TypeError(f"{name}() hides which values it reads")
+        elif step.opname == "IMPORT_NAME":
+            level, wanted = steps[at - 2].argval, steps[at - 1].argval
+            with suppress(ImportError):
+                yield name, __import__(name, scope, None, wanted, level)
+        elif isinstance(name, CodeType):
+            yield from _named(function, name)

@@ -8,7 +8,7 @@ import numpy as np
 from ietools._checks import Array
 from ietools.encodings import NoisyOneHot
 from ietools.learners.mlp import MLP
-from ietools.learners.network import LEARNING_RATES, Network, Trained
+from ietools.learners.network import Network, Trained
 from ietools.runs.experiments import Experiment
 from ietools.runs.stacks import Stack
 from ietools.studies.catalogue import Plan, study
@@ -49,16 +49,16 @@ def keras_adam(net: Network, stack: Stack) -> list[Trained]:
     """Train each run of the stack by full-batch Adam, with Keras's ε."""
     import torch
 
-    from ietools.learners.engine import adam_step, tensor, training
+    from ietools.learners.engine import adam_step, stream, tensor, training
 
     with training():
         weights = [tensor(net, np.stack(layer)) for layer in zip(*stack.starts(net), strict=True)]
         gradients, means, squares = ([torch.zeros_like(w) for w in weights] for _ in range(3))
         x, y = tensor(net, stack.x), tensor(net, stack.y)
-        streams = [np.random.default_rng([seed, 1]) for seed in stack.seeds]
-        rate = net.learning_rate or LEARNING_RATES["adam"]
+        write = net.gradient(weights, gradients, [stream(seed) for seed in stack.seeds])
+        rate = net.step_size
         for step in range(1, net.epochs + 1):
-            net.gradient(weights, x, y, gradients, streams)
+            write(x, y)
             eps = net.eps / math.sqrt(1 - 0.999**step)  # torch's formula is then Keras's
             adam_step(weights, gradients, means, squares, torch.tensor(float(step)), rate, eps)
     return [Trained(net, [w[run].cpu().numpy() for w in weights]) for run in range(len(x))]

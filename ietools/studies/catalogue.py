@@ -1,35 +1,29 @@
 """Find the book's studies by name, read their stored results, and remake them."""
 
-import csv
-import hashlib
 import importlib
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ietools import studies
 from ietools.results import join, load
 from ietools.runs.experiments import Experiment
 from ietools.runs.progress import progress_bar
 from ietools.runs.sweeps import sweep
-from ietools.runs.workers import in_order
-from ietools.store import files
-from ietools.store.cache import finished, locked, place
-from ietools.store.files import PathLike
-from ietools.store.restating import renamed, restated
-from ietools.store.settings import agrees, call, resolved
+from ietools.runs.workers import in_processes
+from ietools.store.cache import locate, locked
+from ietools.store.settings import identity
 from ietools.store.tables import Table, load_table
+from ietools.store.writing import PathLike
 
 Plan = Mapping[Any, Experiment | Table]
 Study = Callable[[], Plan]
 
 RESULTS = Path("ietools/data/results")  # in a copy of the book
 BUNDLED = Path(__file__).parents[1] / "data" / "results"
-MANIFEST = BUNDLED.with_name("manifest.csv")
 
 _STUDIES: dict[str, Study] = {}
 
@@ -47,54 +41,17 @@ def catalogue() -> dict[str, Study]:
     return dict(sorted(_STUDIES.items()))
 
 
-class Entry(NamedTuple):
-    """A line of the manifest. `call` is the `call_digest` of the work, as its study gives it."""
-
-    study: str
-    label: str
-    file: str
-    runs: str
-    call: str
-    pages: str
-
-
-@cache
-def entries(manifest: Path) -> dict[tuple[str, str], Entry]:
-    """Read a manifest, by study and label."""
-    with manifest.open(encoding="utf-8", newline="") as lines:
-        return {(row["study"], row["label"]): Entry(**row) for row in csv.DictReader(lines)}
-
-
 def spelled(label: Any) -> str:
     """A label as text."""
     return ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
 
 
-def call_digest(work: Experiment | Table) -> str:
-    """A digest of what a study says about its work, without what it leaves to defaults."""
-    said = work.name() if isinstance(work, Table) else call(work)
-    return hashlib.sha256(said.encode()).hexdigest()[:12]
-
-
 def plan(name: str) -> Plan:
-    """Return a study's experiments and tables, by label.
-
-    What a stored study leaves to a default keeps the value that it was stored with.
-    """
+    """Return a study's experiments and tables, by label."""
     known = catalogue()
     if name not in known:
         raise ValueError(f"there is no study named {name!r}; choose from {', '.join(known)}")
-    return {label: _stated(name, label, work) for label, work in known[name]().items()}
-
-
-def _stated(name: str, label: Any, work: Experiment | Table) -> Experiment | Table:
-    entry = entries(MANIFEST).get((name, spelled(label)))
-    if entry and entry.call == call_digest(work):
-        with suppress(OSError, ValueError):  # a lost or damaged file is reported when it is read
-            header, _ = files.read(BUNDLED / entry.file, work.kind)
-            runs = {"runs": int(entry.runs)} if entry.runs else {}
-            work = restated(work, resolved(header["settings"]) | runs)
-    return work
+    return known[name]()
 
 
 def book_root() -> Path | None:
@@ -110,46 +67,18 @@ def default_folder() -> Path:
     return root / RESULTS if (root := book_root()) else Path("ietools-results")
 
 
-def locate(
-    name: str, label: Any, work: Experiment | Table, folder: PathLike, *, mend: bool = False
-) -> Path:
-    """The file of a study's work: the manifest's if its header fits, or else as in any cache."""
-    entry = entries(MANIFEST).get((name, spelled(label)))
-    if entry and (path := Path(folder, entry.file)).exists():
-        try:
-            header, _ = files.read(path, work.kind)
-        except ValueError:
-            if not mend:
-                raise
-            return path
-        wanted = work.settings()
-        had = resolved(renamed(header["settings"], wanted))
-        # Both ways, since the file's name does not vouch for a setting that its header lacks.
-        if agrees(had, wanted, loosely=True) and agrees(wanted, had, loosely=True):
-            return path
-    return place(folder, work, mend=mend)
-
-
-def find(name: str, label: Any, work: Experiment | Table, folder: PathLike | None) -> Any:
-    """Return a study's stored result or table, or None unless all of it is there.
+def find(work: Experiment | Table, folder: PathLike | None) -> Any:
+    """Return a stored result or table, or None unless all of it is there.
 
     With no folder, try the default one and then the package's own results.
     """
     for where in (default_folder(), BUNDLED) if folder is None else (folder,):
-        if (path := locate(name, label, work, where)).exists():
+        if (path := locate(where, work.settings())).exists():
             if isinstance(work, Table):
                 return load_table(path)
             if (result := load(path)).runs >= work.runs:
-                return replace(result.head(work.runs), settings=work.settings())
+                return result.head(work.runs)
     return None
-
-
-def lookup(work: Experiment | Table, folder: PathLike) -> Any:
-    """The same for any work in any cache."""
-    if isinstance(work, Table):
-        return work.finished(folder)
-    result = finished(folder, work)
-    return result.head(work.runs) if result and result.runs >= work.runs else None
 
 
 def stored(name: str, folder: PathLike | None = None) -> dict[Any, Any]:
@@ -163,7 +92,7 @@ def stored(name: str, folder: PathLike | None = None) -> dict[Any, Any]:
     Returns:
         A `Result` for each label, or a DataFrame where the work is not a set of training runs.
     """
-    found = {label: find(name, label, work, folder) for label, work in plan(name).items()}
+    found = {label: find(work, folder) for label, work in plan(name).items()}
     if any(item is None for item in found.values()):
         where = default_folder() if folder is None else folder
         raise FileNotFoundError(f"{where} lacks results of {name}; run: ietools reproduce {name}")
@@ -178,22 +107,23 @@ def reproduce(
     Returns:
         The number of results made.
     """
-    work = {(name, label): item for name in names for label, item in plan(name).items()}
+    work = {f"{name} {label}": item for name in names for label, item in plan(name).items()}
     if not force:
-        work = {key: item for key, item in work.items() if find(*key, item, folder) is None}
-        return _make(work, folder, jobs)
+        return _make(
+            {k: item for k, item in work.items() if find(item, folder) is None}, folder, jobs
+        )
 
     # A remake gathers apart, so that the old results stay until the new ones are whole.
     apart = Path(folder, ".remake")
     work = {
-        key: _with_all_runs(item, locate(*key, item, folder, mend=True))
+        key: _with_all_runs(item, locate(folder, item.settings(), mend=True))
         for key, item in work.items()
     }
     made = _make(work, apart, jobs)
     with locked(folder):
-        for key, item in work.items():
-            if (new := place(apart, item)).exists():  # labels may share a file
-                _supersede(locate(*key, item, folder, mend=True), new)
+        for item in work.values():
+            if (new := locate(apart, item.settings())).exists():  # labels may share a file
+                _supersede(locate(folder, item.settings(), mend=True), new)
     with suppress(OSError):  # the unfinished remake of another study stays
         apart.rmdir()
     return made
@@ -201,13 +131,16 @@ def reproduce(
 
 def _make(work: Plan, folder: PathLike, jobs: int | None) -> int:
     """Fill a cache with this work, and count its files."""
-    runs = {f"{n} {label}": w for (n, label), w in work.items() if isinstance(w, Experiment)}
-    sweep(runs, cache=folder, jobs=jobs)
-    distinct = {(item.name(), repr(item.settings())): item for item in work.values()}.values()
-    tables = [t for t in distinct if isinstance(t, Table) and t.finished(folder) is None]
+    sweep(
+        {k: item for k, item in work.items() if isinstance(item, Experiment)},
+        cache=folder,
+        jobs=jobs,
+    )
+    distinct = {identity(item.settings()): item for item in work.values()}.values()
+    tables = [t for t in distinct if isinstance(t, Table) and find(t, folder) is None]
     with (
         progress_bar(len(tables), "table", None) as bar,
-        closing(in_order([table.compute for table in tables], jobs)) as outcomes,
+        closing(in_processes([table.compute for table in tables], jobs)) as outcomes,
     ):
         for table, outcome in zip(tables, outcomes, strict=True):
             table.save(folder, outcome)

@@ -11,7 +11,7 @@ import numpy as np
 from ietools._checks import Array
 from ietools.encodings import DenseBinary, Distributed
 from ietools.learners.mlp import MLP
-from ietools.learners.network import Network, Streams, affine
+from ietools.learners.network import Streams, affine
 from ietools.runs.experiments import Experiment
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study
@@ -19,6 +19,8 @@ from ietools.studies.scale import inspected_runs
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from ietools.learners.gradients import Gradient
 
 HIDDEN, SEED = (64, 64), 2026
 CODES = {"3 of 26": Distributed(active=3), "dense bits": DenseBinary()}
@@ -53,12 +55,9 @@ class BiasFree(MLP):
     def initial_weights(self, slots: int, dim: int, seed: int = 0) -> list[Array]:
         return [w * (w.ndim == 2) for w in super().initial_weights(slots, dim, seed)]
 
-    def gradient(
-        self, weights: list[Tensor], x: Tensor, y: Tensor, out: list[Tensor], streams: Streams
-    ) -> None:
-        super().gradient(weights, x, y, out, streams)
-        for bias in out[1::2]:
-            bias.zero_()
+    def gradient(self, weights: list[Tensor], out: list[Tensor], streams: Streams) -> Gradient:
+        unused = [slope.clone() if slope.ndim == 2 else slope for slope in out]
+        return super().gradient(weights, unused, streams)  # the biases' slopes stay at 0
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,6 @@ class Sharpened(MLP):
             # The floor changes softplus by under 1e-13, and keeps slow subnormal numbers away.
             x = softplus(affine(matrix, bias, x).clamp(min=-30 / self.beta), self.beta)
         return affine(weights[-2], weights[-1], x).squeeze(2)
-
-    gradient = Network.gradient  # autograd, in place of the backward pass written by hand
 
 
 def recipe(code: str, activation: str, start: str, optimiser: str) -> Experiment:

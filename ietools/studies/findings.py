@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ietools.results import Interval, Result, interval
-from ietools.store.files import PathLike
+from ietools.store.writing import PathLike
 from ietools.studies.catalogue import stored
 from ietools.studies.measures import (
     correct,

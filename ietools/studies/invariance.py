@@ -9,7 +9,9 @@ from ietools.studies.catalogue import Plan, study
 @study
 def exchangeability() -> Plan:
     """SGD and Adam, on one-hot and on one fixed Haar code."""
-    codes: dict[str, Family | Encoding] = {"one-hot": OneHot(), "Haar": Haar().draw(0)}
+    # Rounded to about single precision, since processors differ in the last bits of a draw.
+    rotated = Encoding(Haar().draw(0).matrix.round(8))
+    codes: dict[str, Family | Encoding] = {"one-hot": OneHot(), "Haar": rotated}
     return {
         (name, kind): Experiment(
             code,

@@ -11,7 +11,7 @@ from ietools._checks import Array
 from ietools.encodings import Encoding, Family, Gaussian, OneHot
 from ietools.learners.mlp import MLP
 from ietools.runs.experiments import Experiment
-from ietools.runs.stacks import Stack, stack_size
+from ietools.runs.stacks import Stack
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study
 from ietools.tasks import Task, gap
@@ -44,7 +44,7 @@ def evened(labels: Array) -> Array:
 
 def trained(experiment: Experiment, pairs: int, even: bool = False) -> Iterator[Run]:
     """Train each run. Its first pair is its own Y and Z, and Gaussian codes get further pairs."""
-    network, size = experiment.learner, stack_size(experiment)
+    network, size = experiment.learner, experiment.stack_size()
     for first in range(0, experiment.runs, size):
         stack = Stack.of(map(experiment.draw, range(experiment.runs)[first : first + size]))
         if even:

@@ -6,26 +6,32 @@ import re
 from pathlib import Path
 
 from ietools.runs.experiments import Experiment
+from ietools.store.cache import locate
 from ietools.studies import catalogue
-from ietools.studies.catalogue import Entry
 
 STUDIES = Path(__file__).parent
+MANIFEST = catalogue.BUNDLED.with_name("manifest.csv")
+
+
+def rows() -> list[dict[str, str]]:
+    """The lines of the package's manifest."""
+    with MANIFEST.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines))
 
 
 def generate(root: Path) -> str:
     """Return the manifest of the copy of the book at `root`, as CSV. Every study must be stored."""
     text, readers = io.StringIO(), pages(root / "book")
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(Entry._fields)
-    for name, written in catalogue.catalogue().items():
-        calls = {label: catalogue.call_digest(work) for label, work in written().items()}
+    writer.writerow(["study", "label", "file", "runs", "pages"])
+    for name in catalogue.catalogue():
         for label, work in catalogue.plan(name).items():
-            path = catalogue.locate(name, label, work, root / catalogue.RESULTS)
+            path = locate(root / catalogue.RESULTS, work.settings())
             if not path.exists():
                 raise FileNotFoundError(f"{name} is not stored; run: ietools reproduce {name}")
             runs = work.runs if isinstance(work, Experiment) else ""
             where = " ".join(readers[name])
-            writer.writerow([name, catalogue.spelled(label), path.name, runs, calls[label], where])
+            writer.writerow([name, catalogue.spelled(label), path.name, runs, where])
     return text.getvalue()
 
 
@@ -42,9 +48,9 @@ def pages(book: Path) -> dict[str, list[str]]:
 def orphans(folder: Path) -> list[Path]:
     """The files in a folder of results that no study reads."""
     used = {
-        catalogue.locate(name, label, work, folder, mend=True)
+        locate(folder, work.settings(), mend=True)
         for name in catalogue.catalogue()
-        for label, work in catalogue.plan(name).items()
+        for work in catalogue.plan(name).values()
     }
     return sorted(set(folder.glob("*.npz")) - used)
 

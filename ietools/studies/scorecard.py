@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ietools.results import Interval
-from ietools.store.files import PathLike
+from ietools.store.writing import PathLike
 from ietools.studies import findings
 from ietools.studies.verdicts import VERDICTS, Finding, overall, ranges, verdict, worst
 from ietools.style import BLUE, GREEN, GREY, ORANGE, VERMILLION, translucent

@@ -1,7 +1,12 @@
+import random
+
 import numpy as np
 import pytest
+import torch
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
@@ -30,6 +35,26 @@ def test_a_nested_classifier_takes_the_run_s_seed_and_is_left_unfitted():
     assert first.ratings.equals(again.ratings)
     assert forest.random_state is None
     assert not hasattr(forest, "classes_")
+
+
+def drawing(x, y, seed):
+    level = (np.random.rand() + random.random() + torch.rand(()).item()) / 3
+    return lambda words: np.full(len(words), level)
+
+
+@pytest.mark.parametrize(
+    "learner", [CalibratedClassifierCV(SVC(), cv=StratifiedKFold(3, shuffle=True)), drawing]
+)
+def test_a_learner_that_draws_from_the_global_generators_follows_the_seed(learner):
+    def states():
+        return np.random.get_state()[1].tolist(), random.getstate(), torch.get_rng_state().tolist()
+
+    before = states()
+    first = ie.run(ie.Gaussian(4, letters=12), learner, runs=3)
+    assert states() == before
+    drawing(None, None, 0)
+    assert first.ratings.equals(ie.run(ie.Gaussian(4, letters=12), learner, runs=3).ratings)
+    assert first.ratings["YY"].nunique() == 3
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,8 @@ GAPS = """({mechanism: m}, [state, starts]) =>
 
 
 class WithoutBias(ie.MLP):
-    def gradient(self, weights, x, y, out, streams):
-        super().gradient(weights, x, y, out, streams)
-        out[1].zero_()
+    def gradient(self, weights, out, streams):
+        return super().gradient(weights, [out[0], out[1].clone(), *out[2:]], streams)
 
 
 def losses(race, weights):

@@ -1,25 +1,36 @@
-"""A cache gives each experiment its own runs, never loses any, and reads what 0.1.0 wrote."""
+"""A cache gives each experiment its own runs, never loses any, and reads released files."""
 
+import importlib
 import shutil
 import subprocess
 import sys
 import threading
+import types
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
+from packaging.version import Version
+from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import ietools as ie
-from ietools.learners.trainable import LEARNING_RATES
-from ietools.store import cache, files
-from ietools.store.tables import Table
+from ietools.learners.training import LEARNING_RATES
+from ietools.runs.stacks import compute
+from ietools.store import files
+from ietools.store.settings import FINGERPRINT, record
+from ietools.store.tables import Table, load_table
+from ietools.studies.catalogue import find
 
-RELEASED = Path(__file__).parents[1] / "data" / "release-0.1.0"
+DATA = Path(__file__).parents[1] / "data"
+RELEASED = DATA / "release-0.1.0"
 CODE, TINY = ie.OneHot(letters=6), ie.MLP((4,), epochs=3)
 
 
@@ -33,8 +44,10 @@ class Level:
 
 SOURCE = """
 from dataclasses import dataclass
+import types
 import numpy as np
-CONSTANT = {constant}
+CONSTANT, CFG, LIST = {constant}, dict(p={dict}), [{list}]
+namespace = types.SimpleNamespace(p={space})
 def helper(): return {helper}
 def make(closed):
     @dataclass(frozen=True)
@@ -43,11 +56,12 @@ def make(closed):
         attribute = {attribute}
         def __call__(self, x, y, seed):
             level = self.field + self.attribute + closed + CONSTANT + helper() + {body}
+            level += CFG["p"] + LIST[0] + namespace.p
             return lambda words: np.full(len(words), level)
     return Learner()
 learner = make({closed})
 """
-PARTS = ("field", "attribute", "body", "closed", "constant", "helper")
+PARTS = ("field", "attribute", "body", "closed", "constant", "helper", "dict", "list", "space")
 
 
 def defined(**values):
@@ -70,6 +84,51 @@ def test_learners_of_one_name_get_their_own_results(part, tmp_path, forbid_train
         results = ie.sweep(work, cache=tmp_path)
         assert [result.ratings["YY"][0] for result in results.values()] == list(work)
         forbid_training()
+
+
+def test_a_helper_in_a_users_own_file_counts(tmp_path):
+    helpers = types.ModuleType("helpers")
+
+    @dataclass(frozen=True)
+    class Asking:
+        def __call__(self, x, y, seed):
+            return Level(helpers.level())(x, y, seed)
+
+    for level in (0.1, 0.9):
+        exec(f"def level(): return {level}", vars(helpers))
+        assert ie.run(CODE, Asking(), runs=1, cache=tmp_path).ratings["YY"][0] == level
+
+
+def test_a_package_that_is_installed_again_under_one_version_counts(tmp_path, monkeypatch):
+    found = []
+    for body in (0.25, 0.5, 0.25):
+        folder = tmp_path / str(len(found)) / "site-packages"
+        folder.mkdir(parents=True)
+        source = SOURCE.format(**dict.fromkeys(PARTS, 0.0) | {"body": body})
+        (folder / "my_learners.py").write_text(source)
+        monkeypatch.syspath_prepend(folder)
+        found.append(record(importlib.import_module("my_learners").learner)[FINGERPRINT])
+        del sys.modules["my_learners"]
+    assert found[0] == found[2] != found[1]
+
+
+def searches(folds=3, score=chi2):
+    return [
+        GridSearchCV(SVC(), {"C": [1, 10]}, cv=StratifiedKFold(folds)),
+        make_pipeline(SelectKBest(score, k=5), LogisticRegression()),
+    ]
+
+
+def test_estimators_that_hold_splitters_and_functions_are_cached(tmp_path, forbid_training):
+    def run(learners):
+        work = {i: ie.Experiment(CODE, each, runs=1) for i, each in enumerate(learners)}
+        return [result.ratings for result in ie.sweep(work, cache=tmp_path).values()]
+
+    first = run(searches())
+    run(searches(2, lambda x, y: x.sum(axis=0)))
+    assert len(list(tmp_path.iterdir())) == 4
+    forbid_training()
+    assert all(map(pd.DataFrame.equals, run(searches()), first))
 
 
 @dataclass(frozen=True)
@@ -97,7 +156,7 @@ def test_the_rate_that_was_used_is_recorded_and_compared(tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(result.ratings, fast.ratings)
     headers = [files.read(path, "result")[0] for path in tmp_path.glob("*mlp*")]
     assert {(h["settings"]["learner"]["learning_rate"], h["release"]) for h in headers} == {
-        (None, "0.1.0"), (0.2, ie.__version__), (0.5, ie.__version__),
+        (0.001, "0.1.0"), (0.2, ie.__version__), (0.5, ie.__version__),
     }  # fmt: skip
 
 
@@ -123,80 +182,85 @@ def test_tables_of_one_name_are_kept_apart(tmp_path):
         return Table(lambda value=default: pd.DataFrame({"value": [value]}))
 
     for value in (1, 2):
-        assert table(value).finished(tmp_path) is None
+        assert find(table(value), tmp_path) is None
         table(value).save(tmp_path, table(value).compute())
-    assert [table(value).finished(tmp_path)["value"][0] for value in (1, 2)] == [1, 2]
+    assert [find(table(value), tmp_path)["value"][0] for value in (1, 2)] == [1, 2]
 
 
 def test_a_slower_call_for_fewer_runs_loses_none(tmp_path, monkeypatch):
-    def overtaken(experiment, runs):
+    def overtaken(experiment, runs, keep):
         monkeypatch.undo()
         ie.run(CODE, Level(), runs=20, cache=tmp_path)
-        return ie.stacks.compute(experiment, runs)
+        return compute(experiment, runs)
 
     monkeypatch.setattr(ie.runs.sweeps, "compute", overtaken)
     assert ie.run(CODE, Level(), runs=5, cache=tmp_path).runs == 5
     assert [ie.load(path).runs for path in tmp_path.iterdir()] == [20]
 
 
-COUNT = """
-import sys
-from pathlib import Path
-from ietools.store.cache import locked
-count = Path(sys.argv[1], "count")
-for _ in range(200):
-    with locked(count.parent):
-        count.write_text(str(int(count.read_text()) + 1))
-"""
-
-
-@pytest.mark.slow
-def test_one_process_at_a_time_holds_a_cache(tmp_path):
-    (tmp_path / "count").write_text("0")
-    processes = [subprocess.Popen([sys.executable, "-c", COUNT, tmp_path]) for _ in range(3)]
-    assert [process.wait() for process in processes] == [0, 0, 0]
-    assert (tmp_path / "count").read_text() == "600"
-
-
 @pytest.mark.slow
 def test_a_users_learner_has_the_same_settings_in_every_process():
     source = SOURCE.format(**dict.fromkeys(PARTS, "('a' in {'a', 'b', 'c', 'd'})"))
-    script = f"{source}\nimport ietools as ie\nprint(ie.settings.record(learner))"
+    script = f"{source}\nfrom ietools.store.settings import record\nprint(record(learner))"
     first, second = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(2))
-    assert first == second and ie.settings.FINGERPRINT.encode() in first
+    assert first == second and FINGERPRINT.encode() in first
 
 
-# Release 0.1.0 wrote the files in RELEASED, from this work. Never remake them.
+# Those releases wrote the files in DATA, from this work. Never remake them.
+FIXED = ie.Encoding(np.eye(6) + np.arange(6) / 7)
+WORDS = ie.Words([("A", "A"), ("A", "B")], [1, 0], good=[("Y", "Y")], bad=[("Y", "Z")])
 OLD = {
-    "adam": (CODE, TINY),
-    "sgd": (ie.Encoding(np.eye(6) + np.arange(6) / 7), ie.LSTM(2, optimizer="sgd", epochs=3)),
-    "pipeline": (CODE, make_pipeline(StandardScaler(), LogisticRegression(C=2.0))),
-    "own": (CODE, Level(0.25)),
+    "adam": ie.Experiment(CODE, TINY),
+    "sgd": ie.Experiment(FIXED, ie.LSTM(2, optimizer="sgd", epochs=3)),
+    "pipeline": ie.Experiment(CODE, make_pipeline(StandardScaler(), LogisticRegression(C=2.0))),
+    "words": ie.Experiment(FIXED, TINY, task=WORDS),
+    "unseen": ie.Experiment(CODE, TINY, task=ie.Task(unseen=3)),
+    "rival": ie.Experiment(CODE, TINY, task=ie.Task("ABB", bad="AAB")),
 }
 
 
-@pytest.mark.parametrize("label", OLD)
-def test_a_released_cache_is_found_and_resumed(label, tmp_path, monkeypatch):
-    def noted(experiment, runs):
+@pytest.mark.parametrize(
+    ("release", "label"),
+    [("0.1.0", label) for label in ("adam", "sgd", "pipeline")]
+    + [("0.2.0", label) for label in OLD if label != "sgd"],
+)
+def test_a_released_cache_is_found_and_resumed(release, label, tmp_path, monkeypatch):
+    def noted(experiment, runs, keep):
         trained.extend(runs)
-        return ie.stacks.compute(experiment, runs)
+        return compute(experiment, runs)
 
-    shutil.copytree(RELEASED / "cache", tmp_path, dirs_exist_ok=True)
+    folder, trained = DATA / f"release-{release}", []
+    expected = pd.read_csv(folder / "cache.csv", index_col=[0, 1]).loc[label].dropna(axis=1)
+    shutil.copytree(folder / "cache", tmp_path, dirs_exist_ok=True)
+    if label == "pipeline" and Version(sklearn.__version__) < Version("1.9"):
+        pytest.skip("the files hold the settings of a later scikit-learn")
     monkeypatch.setattr(ie.runs.sweeps, "compute", noted)
-    expected, trained = pd.read_csv(RELEASED / "cache.csv", index_col=[0, 1]).loc[label], []
-    for runs, release in ((2, "0.1.0"), (3, ie.__version__), (3, ie.__version__)):
-        result = ie.run(*OLD[label], runs=runs, cache=tmp_path, jobs=1)
-        pd.testing.assert_frame_equal(result.table().head(2), expected, check_dtype=False)
-        assert result.release == release
+    for runs, maker in ((2, release), (3, ie.__version__), (3, ie.__version__)):
+        result = ie.sweep({0: replace(OLD[label], runs=runs)}, cache=tmp_path, jobs=1)[0]
+        pd.testing.assert_frame_equal(
+            result.table().head(2), expected, check_dtype=False, check_like=True, check_names=False
+        )
+        assert result.release == maker
     assert trained == [2]
-    assert cache.finished(tmp_path, ie.Experiment(*OLD[label])).runs == 3
     assert len(list(tmp_path.iterdir())) == 5
 
 
-def test_a_released_table_is_found():
-    def squares(experiment, count):
-        pytest.fail("it computed")
+def test_a_released_file_of_a_users_learner_opens_but_is_not_reused(tmp_path):
+    """Nothing in it shows what the learner's code was."""
 
-    table = Table(squares, experiment=ie.Experiment(CODE, TINY, runs=2), count=2)
-    found = table.finished(RELEASED / "cache")
-    assert found.to_dict("list") == {"name": ["NA", "ʃ"], "square": [0, 1]}
+    @dataclass(frozen=True)
+    class Level:
+        level: float
+
+        def __call__(self, x, y, seed):
+            return lambda words: np.full(len(words), 1 - self.level)
+
+    shutil.copytree(RELEASED / "cache", tmp_path, dirs_exist_ok=True)
+    (old,) = tmp_path.glob("*level*")
+    assert ie.run(CODE, Level(0.25), runs=2, cache=tmp_path).ratings["YY"].tolist() == [0.75] * 2
+    assert ie.load(old).ratings["YY"].tolist() == [0.25] * 2
+
+
+def test_a_released_table_opens():
+    (path,) = (RELEASED / "cache").glob("squares*")
+    assert load_table(path).to_dict("list") == {"name": ["NA", "ʃ"], "square": [0, 1]}

@@ -143,6 +143,6 @@ for build in (Dropping, lambda slots, dim: nn.Sequential(*Dropping(slots, dim).c
 
 @pytest.mark.slow
 def test_a_scripts_modules_reach_workers_and_keep_their_fingerprint():
-    script = source(number=0.5) + WORKERS + "print(ie.settings.record(learner))"
+    script = source(number=0.5) + WORKERS + "print(ie.store.settings.record(learner))"
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert record(defined(number=0.5))["build"][FINGERPRINT] in printed

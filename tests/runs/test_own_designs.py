@@ -1,19 +1,21 @@
 """Own words, rivals and many unseen letters through runs; wins; kept models; torch modules."""
 
 import itertools
+import tracemalloc
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 from torch import nn
 
 import ietools as ie
 from ietools.cli import main
 from ietools.results import join
 from ietools.store import cache, files
-from ietools.store.settings import call
+from ietools.studies.catalogue import find
 
 TINY = ie.MLP((4,), epochs=6, learning_rate=0.1, init_scale=0.5)
 FAMILY = ie.Gaussian(3, letters=6)
@@ -80,11 +82,17 @@ def test_a_network_learns_soft_labels():
     np.testing.assert_allclose(result.rate(SOFT.words).loc[0], SOFT.labels, atol=1e-3)
 
 
-def test_good_words_alone_can_be_learned_and_no_probe_need_be_unseen():
+def test_a_function_may_have_good_words_alone_and_no_probe_need_be_unseen():
     task = ie.Words([("A", "B", "B")], [1], good=[("A", "B", "B")], bad=[("A", "A", "B")])
-    result = ie.run(FAMILY, replace(TINY, epochs=40), task=task, runs=2)
-    assert (result.ratings["A B B"] > 0.95).all() and not result.diverged.any()
-    assert result.losses("unseen").isna().all(axis=None)
+    result = ie.run(FAMILY, Likeness(), task=task, runs=2)
+    assert result.gaps.notna().all() and result.losses("unseen").isna().all(axis=None)
+
+
+@pytest.mark.parametrize("label", ["network", "codes"])
+@pytest.mark.parametrize("level", [1, 0, 0.9])
+def test_a_network_is_refused_words_of_one_label(label, level):
+    with pytest.raises(ValueError, match="gap would mean nothing"):
+        ie.run(FAMILY, LEARNERS[label], task=replace(SOFT, labels=[level] * 3))
 
 
 @pytest.mark.parametrize("labels", [[1, 1, 1], [0, 0, 0], [1, 0, 0.5]])
@@ -116,9 +124,9 @@ def test_the_cache_tells_words_labels_rivals_and_the_places_of_names_apart(tmp_p
     ]
     experiments = [ie.Experiment(code, Likeness(), task=task, runs=1) for code, task in work]
     for experiment in experiments:
-        assert cache.finished(tmp_path, experiment) is None
+        assert find(experiment, tmp_path) is None
         made = ie.sweep({0: experiment}, cache=tmp_path)[0]
-        assert cache.finished(tmp_path, experiment).table().equals(made.table())
+        assert find(experiment, tmp_path).table().equals(made.table())
     assert len(list(tmp_path.iterdir())) == len(work)
 
 
@@ -137,11 +145,11 @@ def test_the_gap_and_the_unseen_loss_cover_every_unseen_letter():
 
 def test_a_released_file_that_probed_two_of_three_letters_is_neither_used_nor_lost(tmp_path):
     experiment = ie.Experiment(FAMILY, TINY, task=ie.Task(unseen=3), runs=2)
-    path = cache.location(tmp_path, f"{call(FAMILY)}, {call(TINY)}, Task(unseen=3), seed=0")
+    path = cache.locate(tmp_path, experiment.settings())
     good = {"YY": True, "ZZ": True, "YZ": False, "ZY": False}
     header = {"settings": experiment.settings(), "good": good, "contrast": [*good], "epochs": [0]}
     arrays = {"ratings": np.tile([1.0, 1, 0, 0.5], (5, 1)), "curves": np.zeros((5, 1, 3))}
-    files.write(path, "result", header, arrays)
+    path.write_bytes(files.pack("result", header, arrays))
     before = path.read_bytes()
     assert len(ie.sweep({0: experiment}, cache=tmp_path)[0].contrast) == 9
     assert path.read_bytes() == before and ie.load(path).gap.mean == 0.75
@@ -154,6 +162,20 @@ def test_wins_count_pairs_in_order_and_half_of_each_tie():
     good, bad = ([w for w in result.contrast if result.good[w] == side] for side in (True, False))
     signs = [np.sign(ratings[g] - ratings[b]) for g in good for b in bad]
     np.testing.assert_allclose(replace(result, ratings=ratings).wins, (np.mean(signs, 0) + 1) / 2)
+
+
+@pytest.mark.parametrize("learner", [SVC(), ie.MLP((), init="zeros", optimizer="sgd")], ids=str)
+def test_rounding_wins_no_pair(learner):
+    """On a rotated one-hot code, both rate YY as they do YZ, but for the last bits."""
+    result = ie.run(ie.Haar().draw(3), learner, runs=10)
+    assert (result.ratings.YY != result.ratings.YZ).any()
+    assert result.wins.tolist() == [0.5] * 10
+
+
+def test_a_networks_tiny_ratings_still_have_an_order():
+    result = ie.run(FAMILY, TINY, runs=1)
+    ratings = result.ratings.assign(YY=1e-20, ZZ=1e-20, YZ=1e-21, ZY=0.0)
+    assert replace(result, ratings=ratings).wins[0] == 1
 
 
 @pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
@@ -227,8 +249,34 @@ def test_a_learner_that_refits_one_object_is_noticed():
         shared.fit(x.reshape(len(x), -1), y)
         return lambda words: shared.predict_proba(words.reshape(len(words), -1))[:, 1]
 
-    with pytest.warns(RuntimeWarning):
-        ie.run(FAMILY, learner, runs=2, keep=True, jobs=1).rate(["YZ"])
+    result = ie.run(FAMILY, learner, runs=2, keep=True, jobs=1)
+    for use in (lambda: result.rate(["YZ"]), result.rate_all, lambda: result.models):
+        with pytest.raises(ValueError, match="refit one object"):
+            use()
+
+
+@pytest.mark.parametrize("label", LEARNERS)
+def test_probes_are_rated_in_chunks(label, monkeypatch):
+    whole = ie.run(FAMILY, LEARNERS[label], runs=3, jobs=1)
+    monkeypatch.setattr("ietools.learners.chunks.MAX_WORDS", 3)
+    parts = ie.run(FAMILY, LEARNERS[label], runs=3, jobs=1, keep=True)
+    np.testing.assert_allclose(parts.ratings, whole.ratings, atol=1e-6)
+    np.testing.assert_allclose(parts.curves, whole.curves, atol=1e-6)
+    np.testing.assert_allclose(parts.rate_all().loc["Y", "Z"], whole.ratings.YZ.mean(), atol=1e-6)
+
+
+@pytest.mark.parametrize("learner", [ie.MLP((2,), epochs=0), Likeness()], ids=["network", "other"])
+def test_many_long_probes_are_never_encoded_at_once(learner):
+    code = ie.Gaussian(4096, letters=60).draw()
+    pairs = list(itertools.product(code.names, repeat=2))  # 236 MB once encoded
+    task = ie.Words(pairs[:2], [1, 0], good=pairs[:1800], bad=pairs[1800:])
+    ie.run(FAMILY, learner, runs=1)  # so that imports are not counted
+    tracemalloc.start()
+    try:
+        assert ie.run(code, learner, task=task, runs=1).ratings.shape == (1, 3600)
+        assert tracemalloc.get_traced_memory()[1] < 100e6
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("label", ["codes", "ids"])
@@ -237,7 +285,7 @@ def test_a_module_has_curves_and_resumes_from_the_cache(label, tmp_path):
     whole = ie.run(FAMILY, learner, runs=3)
     assert whole.epochs == (0, 1, 2, 3, 4) and whole.losses("training")[0].nunique() == 3
     ie.run(FAMILY, learner, runs=2, cache=tmp_path)
-    assert cache.finished(tmp_path, ie.Experiment(FAMILY, learner)).runs == 2
+    assert [ie.load(path).runs for path in tmp_path.iterdir()] == [2]
     resumed = ie.run(FAMILY, learner, runs=3, cache=tmp_path)
     np.testing.assert_allclose(resumed.ratings, whole.ratings, atol=1e-5)
     code, data, seed = ie.Experiment(FAMILY, learner).draw(2)

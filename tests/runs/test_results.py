@@ -1,4 +1,7 @@
+import codecs
 import json
+import operator
+import os
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +37,56 @@ def test_an_interval_is_student_s():
     )
     assert f"{ie.interval([-1, -3]):.1f}" == "−2.0 ± 12.7"
     assert str(ie.interval([0.5])) == "0.50"
+
+
+def test_an_interval_holds_what_lies_between_its_ends():
+    mean, low, high = gap = ie.interval([-0.02, 0, -0.01])
+    assert 0 in gap and low in gap and high + 1e-9 not in gap and mean == gap[0] == -0.01
+    with pytest.raises(ValueError, match="two runs"):
+        assert 0.5 in ie.interval([0.5])
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "lt", "le", "gt", "ge"])
+def test_an_interval_is_not_taken_for_a_tuple_of_three(name):
+    gap, operation = ie.interval([1, 2]), getattr(operator, name)
+    for pair in ((gap, gap), (gap, 2), (2, gap), ((1, 2, 3), gap)):
+        with pytest.raises(TypeError):
+            operation(*pair)
+
+
+@pytest.mark.parametrize("name", ["to_csv", "save"])
+@pytest.mark.skipif(os.name != "posix", reason="needs modes and links")
+def test_a_file_is_written_where_and_as_open_would_write_it(name, result, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    write, private, link = getattr(result, name), tmp_path / "private", tmp_path / "link"
+    write("~/runs")
+    private.touch(0o600)
+    link.symlink_to(private)
+    write(link)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "private", "runs"]
+    assert link.is_symlink() and private.stat().st_mode & 0o777 == 0o600
+    assert private.stat().st_size == (tmp_path / "runs").stat().st_size > 0
+
+
+def test_a_cache_and_a_file_may_lie_under_the_tilde(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    ie.run(ie.OneHot(), ie.MLP((), epochs=1), runs=2, cache="~/cache")
+    (path,) = tmp_path.glob("*/*")
+    assert ie.load(f"~/cache/{path.name}").runs == 2
+
+
+def test_a_spreadsheet_shows_a_users_symbols_as_text(tmp_path):
+    names = ["=1+1", "-ed", "@x", "+a", "ʃ"]
+    probes = [(name, "ʃ") for name in names]
+    task = ie.Words(probes[:2], [1, 0], good=probes[:2], bad=probes[2:])
+    result = ie.run(ie.Encoding(np.eye(5), names), ie.MLP((), epochs=1), task=task, runs=2)
+    result.to_csv(path := tmp_path / "runs.csv")
+    assert path.read_bytes().startswith(codecs.BOM_UTF8)
+    table = pd.read_csv(path, index_col="run")
+    assert list(table)[:5] == ["'=1+1 ʃ", "'-ed ʃ", "'@x ʃ", "'+a ʃ", "ʃ ʃ"]
+    np.testing.assert_allclose(table["gap"], result.gaps)
 
 
 def test_a_saved_result_opens_whole(result, tmp_path):

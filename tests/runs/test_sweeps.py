@@ -1,13 +1,16 @@
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass, replace
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
+import threadpoolctl
 
 import ietools as ie
+from ietools.runs.stacks import compute
 
 TINY = ie.MLP((8,), epochs=20, batch_size=30, learning_rate=0.02)
 
@@ -34,6 +37,61 @@ def python(script, folder):
 @pytest.mark.slow
 def test_results_do_not_depend_on_stacks_or_workers(reference, options):
     same(ie.run(ie.Distributed(), TINY, runs=9, seed=4, **options), reference)
+
+
+@pytest.fixture
+def threads(monkeypatch):
+    """Even tiny stacks go to threads. The value lists the thread of each stack."""
+
+    def noted(*arguments):
+        names.append(threading.current_thread().name)
+        return compute(*arguments)
+
+    names = []
+    monkeypatch.setattr("ietools.learners.mlp.STEP_IN_A_THREAD", 1)
+    monkeypatch.setattr(ie.runs.sweeps, "compute", noted)
+    return names
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh", "sigmoid", "softplus"])
+@pytest.mark.parametrize("changes", [{}, {"optimizer": "sgd", "batch_size": None}], ids=str)
+def test_an_mlp_ends_with_the_same_bits_in_any_stack_or_thread(activation, changes, threads):
+    network = replace(TINY, hidden=(7, 5), activation=activation, **changes)
+    first, *others = (
+        ie.run(ie.Gaussian(9), network, runs=7, keep=True, jobs=jobs, stack=stack).models
+        for jobs, stack in ((1, 1), (1, 7), (2, 3), (3, None))
+    )
+    assert set(threads) > {"MainThread"}
+    for models in others:
+        for one, other in zip(first, models, strict=True):
+            assert all(map(np.array_equal, one.weights, other.weights))
+
+
+def test_a_sweep_may_mix_threads_and_other_work(threads):
+    work = {i: ie.Experiment(ie.Haar(), each, runs=4) for i, each in enumerate([Counting(), TINY])}
+    for label, result in ie.sweep(work).items():
+        same(result, compute(work[label], range(4)))
+
+
+def test_threads_leave_no_limit_behind(threads):
+    import torch
+
+    with threadpoolctl.threadpool_limits(2, "blas"):
+        before = threadpoolctl.threadpool_info(), torch.get_num_threads()
+        ie.run(ie.Haar(), TINY, runs=12, jobs=3, stack=1)
+        assert (threadpoolctl.threadpool_info(), torch.get_num_threads()) == before
+
+
+def test_threads_end_when_the_caller_is_interrupted(threads, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    before = threading.enumerate()
+    monkeypatch.setattr("ietools.runs.ledgers.Ledger.add", interrupted)
+    work = {n: ie.Experiment(ie.Haar(), replace(TINY, epochs=n), runs=1) for n in (50, 10**12)}
+    with pytest.raises(KeyboardInterrupt):
+        ie.sweep(work, jobs=2)
+    assert [t for t in threading.enumerate() if t not in before and not t.daemon] == []
 
 
 def test_run_i_depends_only_on_the_seed_and_i(reference):
@@ -77,7 +135,7 @@ def where(x, y, seed):
     threads = max(pool["num_threads"] for pool in threadpoolctl.threadpool_info())
     return lambda words: np.resize([float(os.getpid()), threads], len(words))
 
-ie.workers.WORTH_WORKERS = 0.5
+ie.runs.workers.WORTH_WORKERS = 0.5
 ratings = ie.run(ie.OneHot(), where, runs=12).ratings
 print(len(set(ratings["AA"]) - {os.getpid()}), int(ratings["xy"].iloc[-1]))
 """
@@ -118,7 +176,7 @@ import sys
 import numpy as np, plotly.io as pio
 before = np.random.get_state()[1].copy(), np.geterr(), pio.templates.default, pio.renderers.default
 import ietools as ie
-ie.swap(ie.Haar().draw()); ie.plots.code(ie.Haar().draw()); ie.catalogue.catalogue()
+ie.swap(ie.Haar().draw()); ie.plots.code(ie.Haar().draw()); ie.studies.catalogue.catalogue()
 assert not {"torch", "sympy", "sklearn"} & set(sys.modules)
 import torch
 torch.set_num_threads(3)
@@ -152,11 +210,12 @@ def test_a_diverged_run_is_left_out_openly():
         return lambda words: np.full(len(words), np.inf if seed % 2 else 0.25)
 
     with pytest.warns(ie.DivergenceWarning):
-        result = ie.run(ie.OneHot(), flaky, runs=12)
+        result = ie.run(ie.OneHot(), flaky, runs=12, keep=True)
     lost = result.diverged.sum()
     assert 0 < lost < 12
     assert result.summary().loc["YY"].tolist() == [0.25, 0.25, 0.25, 12 - lost, lost]
-    assert f"{lost} diverged" in ie.plots.ratings(result).layout.title.text
+    for plot in (ie.plots.ratings, ie.plots.words):
+        assert f" {12 - lost} runs ({lost} diverged" in plot(result).layout.title.text
 
 
 def test_a_run_that_diverges_leaves_its_stack_alone():
@@ -165,7 +224,7 @@ def test_a_run_that_diverges_leaves_its_stack_alone():
     code, data, _ = ie.Experiment(ie.Haar()).draw(0)
     x, start = code.encode(data.words), TINY.initial_weights(2, 26)
     both, _ = engine.train(
-        TINY, [start, start], np.stack([x * np.nan, x]), np.stack([data.labels] * 2), [0, 0]
+        TINY, TINY, [start, start], np.stack([x * np.nan, x]), np.stack([data.labels] * 2), [0, 0]
     )
     assert np.isnan(both[0][0]).any()
     np.testing.assert_allclose(both[1][0], TINY(x, data.labels).weights[0], atol=1e-5)

@@ -54,6 +54,18 @@ def test_two_factors_give_a_curve_for_each_value_of_the_second(results):
     assert np.allclose(lines[1].y, [results[sigma, 3].gap.mean for sigma in (0.1, 0.3)])
 
 
+def test_an_axis_is_labelled_as_what_it_shows(results):
+    figure = ie.plots.sweep(results, NAMES, measure="wins")
+    assert figure.layout.yaxis.title.text == "wins"
+    assert np.allclose(figure.data[-1].y, [results[sigma, 3].wins.mean() for sigma in (0.1, 0.3)])
+    assert ie.plots.sweep(results, NAMES, yaxis_title="Lücke").layout.yaxis.title.text == "Lücke"
+    for wrong in ({"y": "wins"}, {"x": "width"}, {"measure": "luck"}):
+        with pytest.raises((TypeError, ValueError), match="measure"):
+            ie.plots.sweep(results, NAMES, **wrong)
+    with pytest.raises(TypeError, match="on="):
+        ie.plots.losses(results[0.1, 3], y="training")
+
+
 def test_the_map_of_words_agrees_with_the_probes():
     result = ie.run(ie.NoisyOneHot(0.3, letters=5), ie.MLP((4,), epochs=3), runs=2, keep=True)
     (cells,) = ie.plots.words(result).data

@@ -1,5 +1,6 @@
 """The stored results are whole, and the code still makes them."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,12 +10,10 @@ import pytest
 
 import ietools as ie
 from ietools.cli import main
-from ietools.learners.trainable import LEARNING_RATES
-from ietools.store import files
-from ietools.store.restating import renamed
-from ietools.store.settings import agrees, resolved
+from ietools.learners.training import LEARNING_RATES
+from ietools.store import cache, files
 from ietools.store.tables import Table
-from ietools.studies import catalogue, disagreement, distances, manifest
+from ietools.studies import catalogue, distances, manifest
 from ietools.studies.catalogue import BUNDLED
 
 ROOT = Path(__file__).parents[2]
@@ -29,27 +28,14 @@ def test_the_folder_holds_every_study_and_nothing_else():
 @pytest.mark.slow
 def test_the_manifest_is_fresh():
     fresh = manifest.generate(ROOT).splitlines()
-    assert catalogue.MANIFEST.read_text("utf-8").splitlines() == fresh, "run: ietools manifest"
-    assert len(catalogue.entries(catalogue.MANIFEST)) == len(fresh) - 1  # no label is spelled twice
+    assert manifest.MANIFEST.read_text("utf-8").splitlines() == fresh, "run: ietools manifest"
 
 
 @pytest.mark.slow
-def test_no_study_leans_on_a_default_that_has_changed():
-    """Write the old value into the study. Or, to follow the new one, remove its files."""
-    for name, written in catalogue.catalogue().items():
-        stated = catalogue.plan(name)
-        for label, work in written().items():
-            assert work.settings() == stated[label].settings(), (name, label)
-
-
-@pytest.mark.slow
-def test_every_stored_header_states_every_setting():
-    """A header that lacks a newer setting could not tell when its default changes. Add it there."""
-    for name in catalogue.catalogue():
-        for label, work in catalogue.plan(name).items():
-            header, _ = files.read(catalogue.locate(name, label, work, BUNDLED), work.kind)
-            had = resolved(renamed(header["settings"], work.settings()))
-            assert agrees(work.settings(), had, loosely=True), (name, label)
+def test_every_file_is_in_todays_form_under_its_usual_name():
+    for path in BUNDLED.iterdir():
+        header = json.loads(np.load(path)["header"].item())
+        assert (files.read(path)[0], cache.name(header["settings"])) == (header, path.name)
 
 
 def test_pages_are_found_from_their_cells(tmp_path):
@@ -65,55 +51,26 @@ def test_pages_are_found_from_their_cells(tmp_path):
     assert (found["adam"], found["aab"], found["orbit"]) == (["loop"], ["module"], [])
 
 
-def test_a_changed_default_neither_loses_nor_alters_a_study(monkeypatch):
-    def read():
-        tables = ie.stored("sharpness", BUNDLED)
-        results = ie.stored("standard", BUNDLED)
-        return tables[1].to_dict(), [(r.settings, r.gaps.tolist()) for r in results.values()]
-
-    before = read()
-    for kind in (ie.MLP, disagreement.Sharpened):
-        monkeypatch.setitem(kind.__init__.__kwdefaults__, "eps", 1e-3)
-    monkeypatch.setattr(ie.MLP.__dataclass_fields__["eps"], "default", 1e-3)
+def test_a_changed_default_gets_no_stale_file(monkeypatch):
     monkeypatch.setitem(LEARNING_RATES, "adam", 0.5)
-    assert catalogue.lookup(ie.Experiment(ie.OneHot()), BUNDLED) is None
-    assert read() == before
-    network = catalogue.plan("standard")["one-hot"].learner  # what a remake would train
-    assert (network.eps, network.learning_rate) == (1e-7, 0.001)
+    with pytest.raises(FileNotFoundError, match="ietools reproduce standard"):
+        ie.stored("standard", BUNDLED)
 
 
-def test_a_renamed_helper_keeps_its_tables(monkeypatch):
-    before = ie.stored("sharpness", BUNDLED)
-    monkeypatch.setattr(disagreement.inspected_runs, "__name__", "examined_runs")
-    steepened = type("Steepened", (disagreement.Sharpened,), {"__module__": disagreement.__name__})
-    monkeypatch.setattr(disagreement, "Sharpened", steepened)
-    pd.testing.assert_frame_equal(ie.stored("sharpness", BUNDLED)[1], before[1])
-    assert catalogue.reproduce(["sharpness"], BUNDLED) == 0
+def test_a_study_that_changes_gets_no_stale_file():
+    boxes, aab = catalogue.plan("distances")["active bits"], catalogue.plan("aab")["one-hot"]
+    assert catalogue.find(boxes, BUNDLED) is not None and catalogue.find(aab, BUNDLED)
+    assert (
+        catalogue.find(Table(distances.pseudo_boxes, **boxes.arguments | {"seed": 99}), BUNDLED)
+        is None
+    )
+    assert catalogue.find(replace(aab, learner=ie.MLP(eps=0.1)), BUNDLED) is None
 
 
-def test_a_studys_drawn_code_may_differ_in_its_last_bits_between_processors(tmp_path):
-    label = ("SGD", "Haar")
-    work = catalogue.plan("exchangeability")[label]
-    here = catalogue.find("exchangeability", label, work, BUNDLED)
-    code = ie.Encoding(np.nextafter(work.code.matrix, 1))
-    remade = replace(here, settings=replace(work, code=code).settings(), release=ie.__version__)
-    remade.save(tmp_path / catalogue.locate("exchangeability", label, work, BUNDLED).name)
-    assert catalogue.find("exchangeability", label, work, tmp_path).gaps.equals(here.gaps)
-
-
-def test_a_study_that_changes_gets_no_stale_file(monkeypatch):
-    boxes = catalogue.plan("distances")["active bits"]
-    changed = {
-        "distances": lambda: {"active bits": Table(distances.pseudo_boxes, **boxes.arguments)},
-        "aab": lambda: {
-            "one-hot": ie.Experiment(ie.OneHot(), ie.MLP(eps=0.1), task=ie.Task("AAB"))
-        },
-    }
-    monkeypatch.setattr(catalogue, "_STUDIES", changed)
-    for name, study in changed.items():
-        ((label, work),) = study().items()
-        stale = catalogue.entries(catalogue.MANIFEST)[name, label].file
-        assert catalogue.locate(name, label, work, BUNDLED).name != stale
+def test_a_studys_drawn_code_does_not_depend_on_the_last_bits_of_a_processor():
+    code, drawn = catalogue.plan("exchangeability")["SGD", "Haar"].code, ie.Haar().draw(0).matrix
+    for error in (-1e-13, 1e-13):
+        assert np.array_equal((drawn + error).round(8), code.matrix)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +88,7 @@ def test_a_study_that_changes_gets_no_stale_file(monkeypatch):
 def test_a_retrained_sample_matches_the_stored_runs(name, label):
     """Processors round differently, and training magnifies it. Other runs differ far more."""
     experiment = catalogue.plan(name)[label]
-    stored = catalogue.find(name, label, experiment, BUNDLED)
+    stored = catalogue.find(experiment, BUNDLED)
     again = ie.sweep({label: replace(experiment, runs=4)}, jobs=1)[label]
     np.testing.assert_allclose(again.losses()[0], stored.losses()[0][:4], rtol=1e-4)
     assert np.abs(again.ratings - stored.ratings[:4]).mean(axis=None) < 0.01

@@ -39,7 +39,7 @@ def test_a_clipped_loss_has_no_gradient_and_the_second_bias_never_has(bias, lear
     start = [*NETWORK.initial_weights(2, 26)[:-1], np.array([bias])]
     weights = [tensor(NETWORK, w[None]) for w in start]
     out = [torch.ones_like(w) for w in weights]
-    NETWORK.gradient(weights, tensor(NETWORK, X[None]), tensor(NETWORK, DATA.labels[None]), out, [])
+    NETWORK.gradient(weights, out, [])(tensor(NETWORK, X[None]), tensor(NETWORK, DATA.labels[None]))
     assert [bool(g.any()) for g in out] == [learns] * 3 + [False] + [learns] * 2
 
 

@@ -42,7 +42,7 @@ def test_evened_runs_train_on_as_many_good_words_as_bad():
 
 @pytest.mark.parametrize("code", [SMALL.code, ie.OneHot(letters=7)])
 def test_a_runs_own_gap_is_that_of_an_ordinary_run(code, monkeypatch):
-    monkeypatch.setattr(letters, "stack_size", lambda _: 2)  # the last stack is not full
+    monkeypatch.setattr(ie.Experiment, "stack_size", lambda _: 2)  # the last stack is not full
     experiment = replace(SMALL, code=code, learner=replace(SMALL.learner, learning_rate=0.1))
     table = letters.measured_runs([experiment], pairs=5, even=False)
     expected = ie.sweep({0: experiment}, jobs=1)[0].gaps.tolist()

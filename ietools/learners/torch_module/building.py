@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from ietools._checks import Array
 from ietools.learners import engine
-from ietools.learners.trainable import Training
+from ietools.learners.training import Training
 
 _TURN = threading.RLock()  # threads share the global generators, so they take turns
 

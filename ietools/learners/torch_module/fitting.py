@@ -20,7 +20,7 @@ from ietools.learners.torch_module.building import (
     tensors,
 )
 from ietools.learners.torch_module.stacking import Stacked, outline, plan
-from ietools.learners.trainable import LEARNING_RATES, Training
+from ietools.learners.training import LEARNING_RATES, Training
 
 LANES, BLOCK = 4, 32  # see `_places`
 

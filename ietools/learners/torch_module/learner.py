@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ietools._checks import Array, one_of, whole
-from ietools.learners.contract import is_module
-from ietools.learners.trainable import Training
+from ietools.learners.functions import is_module
+from ietools.learners.training import Training
 
 if TYPE_CHECKING:
     from ietools.learners.torch_module.building import Builder, TrainedModule

@@ -20,7 +20,7 @@ from ietools.learners.torch_module.building import (
     seeded,
     tensors,
 )
-from ietools.learners.trainable import Streams, Trainable
+from ietools.learners.training import Streams, Trainable
 
 SIZES = {100: 100_000, 50: 160_000}  # runs in a stack, and the most numbers that each may hold
 
