@@ -51,7 +51,7 @@ class Interval(NamedTuple):
             "experiments with one seed, take ie.interval(b.gaps - a.gaps)"
         )
 
-    __radd__ = __sub__ = __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
+    __radd__ = __sub__ = __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = __add__  # type: ignore[misc]
 
 
 def interval(values: ArrayLike) -> Interval:
@@ -127,7 +127,7 @@ class Result:
         ratings, learner = self.ratings, self.settings.get("learner", {})
         if {"optimizer", "dtype"} <= set(learner) and "code" not in learner:
             # A network rounds its logits, so tiny ratings may still differ for a reason.
-            scores = logit(ratings.clip(np.finfo(float).tiny, np.nextafter(1, 0)))
+            scores: Any = ratings.clip(np.finfo(float).tiny, np.nextafter(1, 0)).pipe(logit)
             precision = learner["dtype"]
         else:
             single = ratings.equals(ratings.astype("float32").astype(float))
