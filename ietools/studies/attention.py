@@ -14,7 +14,7 @@ from ietools._checks import Array
 from ietools.learners.network import Streams, affine
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study
-from ietools.studies.embeddings import UNSEEN, Tabled, table_runs
+from ietools.studies.embeddings import UNSEEN, Tabled, embedded, table_runs
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -99,10 +99,11 @@ def attention_tuning() -> Plan:
 
 @study
 def attention() -> Plan:
-    """Both tuned transformers by the number of seen letters, and the term without its gain."""
+    """By seen letters: both tuned transformers, the term without its gain, and a table alone."""
     networks = {(arm, n): attentive(ARMS[arm], *TUNED[arm]) for n in LETTERS for arm in ARMS}
     networks["gain of 1", 16] = replace(networks["identity term", 16], gain=1)
+    without = {("no attention", n): embedded(start=1) for n in LETTERS}
     return {
         (arm, seen): Table(table_runs, network=net, seen=seen, unseen=UNSEEN, runs=40, seed=6303)
-        for (arm, seen), net in networks.items()
+        for (arm, seen), net in (networks | without).items()
     }

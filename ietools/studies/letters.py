@@ -1,19 +1,20 @@
 """How many letters a network needs, and what its hidden units become when it has enough."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ietools._checks import Array
-from ietools.encodings import Encoding, Family, Gaussian, OneHot
+from ietools.encodings import Encoding, Family, Gaussian, Haar, OneHot
 from ietools.learners.mlp import MLP
 from ietools.runs.experiments import Experiment
 from ietools.runs.stacks import Stack
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study
+from ietools.studies.scale import Centred
 from ietools.tasks import Task, gap
 
 NETWORK = MLP((64,), learning_rate=0.01, epochs=300, init_scale=0.05)
@@ -73,10 +74,12 @@ def votes(weights: Sequence[Array], words: Array) -> Array:
 
 
 def rate(weights: Sequence[Array], words: Array) -> Array:
-    """Each word's rating."""
+    """Each word's rating. A `Centred` network has a second set of weights, to be subtracted."""
     from scipy.special import expit
 
-    return np.asarray(expit(votes(weights, words).sum(axis=-1) + weights[-1]))
+    sets = [weights[first : first + 4] for first in range(0, len(weights), 4)]
+    own, *start = (votes(each, words).sum(axis=-1) + each[-1] for each in sets)
+    return np.asarray(expit(own - sum(start)))
 
 
 def cosines(first: Array) -> Array:
@@ -178,6 +181,30 @@ def letters_starts() -> Plan:
     """The same in 16 dimensions, from starts of other sizes."""
     codes = [Gaussian(16, letters=m) for m in (8, 26, 100, 400)]
     return {s: _table(codes, replace(NETWORK, init_scale=s)) for s in START_SCALES}
+
+
+@study
+def letters_centred() -> Plan:
+    """The same again, with each network's starting logits subtracted."""
+    codes = [Gaussian(16, letters=m) for m in (8, 26, 100, 400)]
+    centred = Centred(**asdict(NETWORK))
+    scales = sorted([*START_SCALES, NETWORK.init_scale])
+    return {s: _table(codes, replace(centred, init_scale=s)) for s in scales}
+
+
+@study
+def letters_mirrors() -> Plan:
+    """The small network on 26 letters with a true mirror and without, by Adam and by SGD."""
+    networks = {
+        "SGD": replace(NETWORK, optimizer="sgd", learning_rate=1, epochs=1000),
+        "Adam": NETWORK,
+    }
+    codes = {"one-hot": OneHot(), "Haar": Haar(), "Gaussian": Gaussian(26)}
+    return {
+        (kind, optimiser): Experiment(code, network, runs=200, seed=SEED)
+        for kind, code in codes.items()
+        for optimiser, network in networks.items()
+    }
 
 
 @study

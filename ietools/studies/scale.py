@@ -1,7 +1,10 @@
 """Why large noise hurts: the shape of a code, apart from its length and the network's start."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,11 +12,15 @@ import pandas as pd
 from ietools._checks import Array, real, settle
 from ietools.encodings import NoisyOneHot
 from ietools.learners.mlp import MLP
+from ietools.learners.network import Streams
 from ietools.runs.experiments import Experiment
 from ietools.runs.stacks import Stack
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study
 from ietools.tasks import Task, gap
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 HIDDEN, RUNS, SEED = (32, 32), 80, 2026
 FACTORS = (1, 10, 100, 1000, 10_000)
@@ -45,6 +52,26 @@ class Restarted(MLP):
         weights[0] *= self.first
         weights[-2] *= self.last
         return weights
+
+
+@dataclass(frozen=True)
+class Centred(MLP):
+    """A network less a frozen copy of its start, so that every logit starts at exactly 0.
+
+    Its weights are those that train, and then those of the copy.
+    """
+
+    def layers(self, slots: int, dim: int) -> list[tuple[int, int]]:
+        return 2 * super().layers(slots, dim)
+
+    def initial_weights(self, slots: int, dim: int, seed: int = 0) -> list[Array]:
+        drawn = super().initial_weights(slots, dim, seed)
+        return 2 * drawn[: len(drawn) // 2]
+
+    def forward(self, weights: list[Tensor], x: Tensor, streams: Streams | None = None) -> Tensor:
+        half = len(weights) // 2
+        frozen = [weight.detach() for weight in weights[half:]]
+        return super().forward(weights[:half], x) - super().forward(frozen, x)
 
 
 def inspected_runs(experiment: Experiment) -> pd.DataFrame:
@@ -89,16 +116,18 @@ def changes(c: float) -> dict[str, tuple[NoisyOneHot, MLP]]:
         "long steps": (long, Restarted(HIDDEN, first=1 / c)),
         "large start": (NoisyOneHot(1), Restarted(HIDDEN, first=c)),
         "quiet output": (long, Restarted(HIDDEN, last=1 / c)),
+        "centred": (long, Centred(HIDDEN)),
     }
 
 
 @study
 def scale() -> Plan:
-    """Small networks under each change of noise, length and start. At c = 1 all are the same."""
+    """Small networks under each change of noise, length and start. At c = 1 only centring is one."""
     plan = {}
     for c in FACTORS:
         for name, change in changes(c).items():
-            code, network = change if c > 1 else (NoisyOneHot(1), MLP(HIDDEN))
+            usual = c == 1 and name != "centred"
+            code, network = (NoisyOneHot(1), MLP(HIDDEN)) if usual else change
             experiment = Experiment(code, network, runs=RUNS, seed=SEED)
             plan[name, c] = Table(inspected_runs, experiment=experiment)
     return plan

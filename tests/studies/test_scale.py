@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ietools as ie
-from ietools.studies import scale
+from ietools.studies import letters, scale
 from ietools.studies.catalogue import BUNDLED
 
 
@@ -25,6 +25,17 @@ def test_a_restart_changes_only_the_first_and_last_matrices():
     changed = scale.Restarted((4, 3), first=2, last=8).initial_weights(2, 5)
     for new, old, factor in zip(changed, usual, [2, 1, 1, 1, 8, 1], strict=True):
         assert np.array_equal(new, factor * old)
+
+
+def test_a_centred_network_is_the_usual_one_less_its_frozen_start():
+    code, data, _ = ie.Experiment(ie.Gaussian(4)).draw(0)
+    x, usual = code.encode(data.words), ie.MLP((5,), epochs=0, init_scale=1)
+    model = scale.Centred((5,), epochs=20, init_scale=1)(x, data.labels)
+    before, after = (usual(x, data.labels, weights=w) for w in (None, model.weights[:4]))
+    assert all(map(np.array_equal, model.weights[4:], before.weights))
+    assert model.logits(x) == pytest.approx(after.logits(x) - before.logits(x), abs=1e-5)
+    assert letters.rate(model.weights, x) == pytest.approx(model(x), abs=1e-5)
+    assert abs(model.logits(x)).max() > 0.1
 
 
 def test_the_table_has_the_gaps_and_losses_of_an_ordinary_run():

@@ -23,6 +23,8 @@ def test_a_preset_shows_what_it_says(train, name, seed):
     fitted = report["fitted"] / len(gaps)
     assert 0 < fitted <= 0.5 if name == "one-cold" else fitted >= 0.75
     with_the_rule = ((probes[:, 2:] > 0.5) == [1, 1, 0, 0]).all(axis=1).mean()
+    if name == "one-hot":  # the opening page says that the tie is at a high level
+        assert probes[:, 2:].mean() > 0.8
     if name == "noise":
         assert np.ptp(gaps) > 0.5
     if name == "crowded":
