@@ -14,7 +14,8 @@ from ietools.learners.functions import is_module
 from ietools.learners.training import Training
 
 if TYPE_CHECKING:
-    from ietools.learners.torch_module.building import Builder, TrainedModule
+    from ietools.learners.torch_module.builder import Builder
+    from ietools.learners.torch_module.rating import TrainedModule
 
 ALPHABET = 26
 
@@ -72,7 +73,7 @@ class Torch(Training):
             letters: the size of the alphabet, for letter numbers. By default 26, or as many as
                 `x` needs if that is more.
         """
-        from ietools.learners.torch_module.building import checked_words
+        from ietools.learners.torch_module.rating import checked_words
 
         x, y = checked_words(x, self.inputs), np.asarray(y, dtype=float)
         if not x.size or y.shape != x.shape[:1] or not ((y >= 0) & (y <= 1)).all():
@@ -80,6 +81,7 @@ class Torch(Training):
         least = int(x.max()) + 1 if self.inputs == "ids" else 1
         letters = max(least, ALPHABET) if letters is None else whole("letters", letters, least)
         seeds = [whole("seed", seed, 0)]
+        self.check(x.shape[1], x.shape[-1], letters)
         return self.train_stack(x[None], y[None], seeds, x[None, :2], letters)[0][0]
 
     def checkpoints(self) -> list[int]:
@@ -89,14 +91,20 @@ class Torch(Training):
         return engine.checkpoints(self)
 
     def check(self, slots: int, dim: int, letters: int) -> None:
-        """Build a module and try it on a few words, so that mistakes show before training."""
-        self._builder(slots, dim, letters)
+        """Build a module and try it on a few words, so that mistakes show before training.
+
+        `stack_size` and `train_stack` rely on this, and do not repeat it.
+        """
+        from ietools.learners.torch_module import refusals
+
+        refusals.check(self._builder(slots, dim, letters))
 
     def stack_size(self, words: int, slots: int, dim: int, letters: int) -> int:
         """How many runs to train at once. It is 1 for a module that cannot be stacked."""
-        from ietools.learners.torch_module import stacking
+        from ietools.learners.torch_module import vectorised
 
-        return stacking.plan(self._builder(slots, dim, letters), words)[0]
+        plan = vectorised.plan(self._builder(slots, dim, letters), words)
+        return plan.runs if plan else 1
 
     def train_stack(
         self, x: Array, y: Array, seeds: Sequence[int], watched: Array, letters: int
@@ -106,13 +114,20 @@ class Torch(Training):
         Returns:
             The modules, and the watched words' logits with shape (runs, checkpoints, count).
         """
-        from ietools.learners.torch_module import fitting
+        from ietools.learners.torch_module import plain_loop, refusals, vectorised
 
         builder = self._builder(x.shape[2], x.shape[-1], letters)
-        return fitting.train(builder, x, y, [int(seed) for seed in seeds], watched)
+        seeds = [int(seed) for seed in seeds]
+        done = vectorised.train(builder, x, y, seeds, watched)
+        for run, seed in enumerate(seeds):
+            if run not in done:
+                done[run] = plain_loop.train(builder, x[run], y[run], seed, watched[run])
+        models, logits = zip(*(done[run] for run in range(len(seeds))), strict=True)
+        refusals.check_ratings(builder, models[0].module)  # a start at zero hides a fault
+        return list(models), np.stack(logits)
 
     def _builder(self, slots: int, dim: int, letters: int) -> Builder:
-        from ietools.learners.torch_module.building import Builder
+        from ietools.learners.torch_module.builder import Builder
 
         return Builder(
             self.build, self, self.inputs, slots, letters if self.inputs == "ids" else dim
