@@ -17,6 +17,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import psutil
+import threadpoolctl
 import torch
 
 import ietools as ie
@@ -69,7 +70,7 @@ def networks(width: int) -> None:
         "numpy": lambda: square.numpy() @ square.numpy(),
     }
     ours: dict[str, Callable[[], object]] = {"ietools": engine}
-    ours["ietools, jobs=-1"] = partial(engine, jobs=-1)
+    ours["ietools, jobs=1"] = partial(engine, jobs=1)
     with ExitStack() as stack:
         peers = peer(stack, network) if find_spec("jax") else {}
         times = race(ours | peers | others | products)
@@ -171,5 +172,10 @@ if __name__ == "__main__":
     chosen = parser.parse_args().parts or list(PARTS)[:-1]
     if unknown := set(chosen) - set(PARTS):
         parser.error(f"there is no part named {', '.join(unknown)}")
+    blas = [pool for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"]
+    print(
+        f"Instructions: {torch.backends.cpu.get_cpu_capability()}. NumPy's products: "
+        + ", ".join(f"{pool['internal_api']} for {pool.get('architecture')}" for pool in blas)
+    )
     for part in chosen:
         PARTS[part]()

@@ -29,7 +29,7 @@ class Unencoded:
         """The shape of that array: (runs, count, slots, dim)."""
         return *self.words.shape, self.codes[0].dim
 
-    def __getitem__(self, runs: Sequence[int]) -> "Unencoded":
+    def __getitem__(self, runs: list[int] | Array) -> "Unencoded":
         return Unencoded([self.codes[run] for run in runs], self.words[runs])
 
 

@@ -1,6 +1,5 @@
 """What a learner is: to the reader, a function; to an experiment, a trainer of many runs."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from threading import Event
@@ -18,12 +17,11 @@ STOP: ContextVar[Event | None] = ContextVar("STOP", default=None)
 """Ctrl-C reaches only the main thread, which sets this to end the training in the others."""
 
 
-class Trainer(ABC):
+class Trainer:
     """A learner as an experiment uses it. A *stack* is several runs that are trained at once."""
 
     inputs = "codes"  # or "ids", for letter numbers
 
-    @abstractmethod
     def train_stack(
         self, x: Array, y: Array, seeds: Sequence[int], watched: Watched, letters: int
     ) -> tuple[Sequence[Rating], Array]:
@@ -32,19 +30,20 @@ class Trainer(ABC):
         Returns:
             The models, and their scores of the watched words, as (runs, checkpoints, count).
         """
+        raise NotImplementedError
 
-    @abstractmethod
     def mark(self, scores: Array, labels: Array) -> tuple[Array, Array]:
         """Turn those scores into final ratings, and each word's loss at every checkpoint."""
+        raise NotImplementedError
 
     def checkpoints(self) -> list[int]:
         """The epochs at which words are rated. A learner without epochs has only 0, its end."""
         return [0]
 
-    def check(self, slots: int, dim: int, letters: int) -> None:  # noqa: B027
+    def check(self, slots: int, dim: int, letters: int) -> None:
         """Refuse, before any training, words of a shape that this learner cannot take."""
 
-    def check_labels(self, labels: Array) -> None:  # noqa: B027
+    def check_labels(self, labels: Array) -> None:
         """Likewise, refuse labels from which it could learn nothing."""
 
     def stack_size(self, words: int, slots: int, dim: int, letters: int) -> int:

@@ -7,7 +7,7 @@ a first axis of runs, so that many networks train at once.
 from __future__ import annotations
 
 import math
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -32,7 +32,7 @@ Streams = Sequence[np.random.Generator]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Network(Training):
+class Network(Training, ABC):
     """Settings shared by all networks. The loss is the mean cross-entropy.
 
     Args:

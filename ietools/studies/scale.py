@@ -122,7 +122,7 @@ def changes(c: float) -> dict[str, tuple[NoisyOneHot, MLP]]:
 
 @study
 def scale() -> Plan:
-    """Small networks under each change of noise, length and start. At c = 1 only centring is one."""
+    """Small networks under each change of noise, length and start, and with centred logits."""
     plan = {}
     for c in FACTORS:
         for name, change in changes(c).items():

@@ -17,7 +17,7 @@ from ietools.learners import engine
 from ietools.learners.network import MAX_PARAMETERS
 from ietools.learners.torch_module.generators import seeded
 from ietools.learners.torch_module.rating import TrainedModule, as_tensor, scores, unchanged
-from ietools.learners.trainable import Training
+from ietools.learners.training import Training
 
 EXAMPLES = 8
 

@@ -4,7 +4,6 @@ import gc
 import pickle
 import random
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from types import FrameType
@@ -16,34 +15,32 @@ from numpy.random import BitGenerator, SeedSequence, mtrand
 from torch.overrides import TorchFunctionMode
 
 from ietools.learners import engine
-
-_TURN = threading.RLock()  # threads share the global generators, so they take turns
+from ietools.learners.seeding import seeded_globals
 
 Generator = torch.Generator | BitGenerator | random.Random
 
 
 @contextmanager
 def seeded(seed: int, device: str) -> Iterator[None]:
-    """Seed the global generators of torch, NumPy and Python, and restore them after.
+    """Seed the global generators of torch, NumPy, Python and the device, and restore them after.
 
     The default precision is float32 meanwhile, as it is in a worker.
     """
     place = torch.device(device)
     others = [] if place.type == "cpu" else [place]
-    with _TURN, engine.training(), torch.random.fork_rng(others, device_type=place.type):
-        python, numpy, dtype = random.getstate(), np.random.get_state(), torch.get_default_dtype()
+    with (
+        seeded_globals(seed),
+        engine.training(),
+        torch.random.fork_rng(others, device_type=place.type),
+    ):
+        dtype = torch.get_default_dtype()
         try:
-            random.seed(seed)
-            np.random.seed(seed % 2**32)
-            torch.default_generator.manual_seed(seed % 2**64)  # torch.manual_seed seeds every GPU
             for other in others:
                 state = torch.Generator(other).manual_seed(seed % 2**64).get_state()
                 getattr(torch, other.type).set_rng_state(state, other)
             torch.set_default_dtype(torch.float32)
             yield
         finally:
-            random.setstate(python)
-            np.random.set_state(numpy)
             torch.set_default_dtype(dtype)
 
 

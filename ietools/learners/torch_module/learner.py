@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ietools._checks import Array, one_of, whole
+from ietools.learners.chunks import Watched
 from ietools.learners.functions import is_module
 from ietools.learners.training import Training
 
@@ -84,12 +85,6 @@ class Torch(Training):
         self.check(x.shape[1], x.shape[-1], letters)
         return self.train_stack(x[None], y[None], seeds, x[None, :2], letters)[0][0]
 
-    def checkpoints(self) -> list[int]:
-        """The epochs at which words are rated."""
-        from ietools.learners import engine
-
-        return engine.checkpoints(self)
-
     def check(self, slots: int, dim: int, letters: int) -> None:
         """Build a module and try it on a few words, so that mistakes show before training.
 
@@ -107,13 +102,8 @@ class Torch(Training):
         return plan.runs if plan else 1
 
     def train_stack(
-        self, x: Array, y: Array, seeds: Sequence[int], watched: Array, letters: int
+        self, x: Array, y: Array, seeds: Sequence[int], watched: Watched, letters: int
     ) -> tuple[list[TrainedModule], Array]:
-        """Train a module for each seed. `x`, `y` and `watched` have a first axis of runs.
-
-        Returns:
-            The modules, and the watched words' logits with shape (runs, checkpoints, count).
-        """
         from ietools.learners.torch_module import plain_loop, refusals, vectorised
 
         builder = self._builder(x.shape[2], x.shape[-1], letters)
@@ -121,7 +111,7 @@ class Torch(Training):
         done = vectorised.train(builder, x, y, seeds, watched)
         for run, seed in enumerate(seeds):
             if run not in done:
-                done[run] = plain_loop.train(builder, x[run], y[run], seed, watched[run])
+                done[run] = plain_loop.train(builder, x[run], y[run], seed, watched[[run]])
         models, logits = zip(*(done[run] for run in range(len(seeds))), strict=True)
         refusals.check_ratings(builder, models[0].module)  # a start at zero hides a fault
         return list(models), np.stack(logits)

@@ -10,24 +10,29 @@ from torch import Tensor, nn
 
 from ietools._checks import Array
 from ietools.learners import engine
+from ietools.learners.chunks import Watched, chunks
 from ietools.learners.torch_module.builder import Builder
 from ietools.learners.torch_module.generators import seeded
 from ietools.learners.torch_module.rating import TrainedModule, as_tensor, loss
-from ietools.learners.trainable import LEARNING_RATES, Training
+from ietools.learners.training import Training
 
 
 def train(
-    builder: Builder, x: Array, y: Array, seed: int, watched: Array
+    builder: Builder, x: Array, y: Array, seed: int, watched: Watched
 ) -> tuple[TrainedModule, Array]:
     """Return the trained module, and the watched words' logits at each checkpoint."""
-    settings, wanted = builder.settings, engine.checkpoints(builder.settings)
+    settings, wanted = builder.settings, builder.settings.checkpoints()
+
+    def rate() -> Array:
+        return np.concatenate([model.logits(part) for (part,) in chunks(watched)])
+
     with seeded(seed, settings.device):
         model = builder.trained(builder.new(), seed)
         words, labels = as_tensor(settings, x, builder.inputs), engine.tensor(settings, y)
-        logits, seed_at_start = [model.logits(watched)], torch.initial_seed()
+        logits, seed_at_start = [rate()], torch.initial_seed()
         for epoch in _epochs(settings, model.module, words, labels, seed):
             if epoch in wanted:
-                logits.append(model.logits(watched))
+                logits.append(rate())
         if torch.initial_seed() != seed_at_start:  # later than the checks could see
             raise ValueError(
                 "the module seeds torch during training, so runs may draw the same numbers; "
@@ -55,8 +60,7 @@ def _epochs(
     kind: Any = torch.optim.SGD
     if settings.optimizer == "adam":
         kind = partial(torch.optim.Adam, eps=settings.eps)
-    rate = settings.learning_rate or LEARNING_RATES[settings.optimizer]
-    optimizer = kind(leaves, lr=rate, weight_decay=settings.weight_decay)
+    optimizer = kind(leaves, lr=settings.step_size, weight_decay=settings.weight_decay)
     streams = [engine.stream(seed)]
     for epoch in range(1, settings.epochs + 1):
         module.train()

@@ -16,7 +16,7 @@ from torch.nn.parameter import is_lazy
 from ietools._checks import Array
 from ietools.learners import engine
 from ietools.learners.torch_module.generators import seeded
-from ietools.learners.trainable import Training
+from ietools.learners.training import Training
 
 CONTAINERS = {dict, OrderedDict, defaultdict, list, deque, set}
 

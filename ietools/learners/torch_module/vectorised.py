@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,19 +12,20 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ietools._checks import Array
 from ietools.learners import engine
+from ietools.learners.chunks import Watched
+from ietools.learners.gradients import Gradient, Streams, by_autograd
 from ietools.learners.torch_module.builder import Builder, memory, tensors
 from ietools.learners.torch_module.generators import seeded
 from ietools.learners.torch_module.rating import TrainedModule, loss, scores
 from ietools.learners.torch_module.safe_layers import Form, safe_form
-from ietools.learners.trainable import Streams, Trainable
 
 SIZES = {100: 100_000, 50: 160_000}  # runs in a stack, and the most numbers that each may hold
 LANES, BLOCK = 4, 32  # see `_places`
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class VectorisedModules(Trainable):
-    """Modules of one form, as a network for the engine. Its weights are those that `names` lists.
+@dataclass(frozen=True, eq=False)
+class VectorisedModules:
+    """Modules of one form, as a model for the engine. Its weights are those that `names` lists.
 
     Attributes:
         template: a module whose forward pass serves for all.
@@ -43,7 +44,7 @@ class VectorisedModules(Trainable):
         """Stack the tensors that each run holds."""
         rest = {n: torch.stack([h[n].detach() for h in held]) for n in held[0] if n not in names}
         template, ids = builder.start(0).apply(_adapt), builder.inputs == "ids"
-        return cls(template=template, names=names, rest=rest, ids=ids, **asdict(builder.settings))
+        return cls(template, names, rest, ids)
 
     def forward(self, weights: list[Tensor], x: Tensor, streams: Streams | None = None) -> Tensor:
         def one(state: dict[str, Tensor], words: Tensor) -> Tensor:
@@ -59,6 +60,9 @@ class VectorisedModules(Trainable):
             with sdpa_kernel(SDPBackend.MATH):  # vmap would loop over the fused attention
                 logits: Tensor = torch.vmap(one)(state, x.long() if self.ids else x)
         return logits
+
+    def gradient(self, weights: list[Tensor], out: list[Tensor], streams: Streams) -> Gradient:
+        return by_autograd(self.forward, weights, out, streams)
 
 
 def _adapt(part: nn.Module) -> None:
@@ -133,7 +137,7 @@ def _vmap_accepts(builder: Builder, held: dict[str, Tensor], names: list[str]) -
 
 
 def train(
-    builder: Builder, x: Array, y: Array, seeds: list[int], watched: Array
+    builder: Builder, x: Array, y: Array, seeds: list[int], watched: Watched
 ) -> dict[int, tuple[TrainedModule, Array]]:
     """Train those runs whose modules have the plan's form, and leave out the others.
 
@@ -154,8 +158,9 @@ def train(
         held = [tensors(modules[run]) for run in owners]
         network = VectorisedModules.of(builder, held, planned.names)
         starts = [[own[name].detach().cpu().numpy() for name in planned.names] for own in held]
+        their_seeds = [seeds[run] for run in owners]
         ends, logits = engine.train(
-            network, starts, x[owners], y[owners], [seeds[run] for run in owners], watched[owners]
+            builder.settings, network, starts, x[owners], y[owners], their_seeds, watched[owners]
         )
         for place in places:
             for name, end in zip(planned.names, ends[place], strict=True):
