@@ -5,8 +5,8 @@ dependencies:
   - python=3.11
   - pytorch-cpu>=2.4
   - numpy>=2.2
-  - openpyxl>=3.1
   - pandas>=2.2.2
+  - python-calamine>=0.4
   - scipy>=1.14.1
   - scikit-learn>=1.5
   - sympy>=1.13
@@ -14,6 +14,7 @@ dependencies:
   - filelock>=3.25
   - joblib>=1.5
   - tqdm>=4.66
+  - webencodings>=0.5.1
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5 # Binder's own will do: the notebooks are plain
   - markdown-it-py>=3

@@ -4,18 +4,46 @@ import hashlib
 import math
 import os
 import string
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ietools._checks import Array, Seed, generator, real, settle, whole
 
-MAX_LETTERS = 2000
+MAX_LETTERS = 100_000
 MAX_DIM = 4096
+MAX_ENTRIES = 10_000_000  # of a matrix of codes
+MAX_PAIRED = 4096  # letters, in work that visits every pair of them
+
+
+def check_size(letters: int, dim: int) -> None:
+    """Refuse a matrix of codes that is too large."""
+    if letters * dim > MAX_ENTRIES:
+        raise ValueError(
+            f"letters={letters:,} in {dim:,} dimensions make {letters * dim:,} numbers, and the "
+            f"limit is {MAX_ENTRIES:,}; use fewer letters, or codes with fewer dimensions"
+        )
+
+
+def check_paired(work: str, letters: int) -> None:
+    """Refuse `work` that grows with the square of the `letters`, if they are too many."""
+    if letters > MAX_PAIRED:
+        raise ValueError(
+            f"{work} compares every pair of letters, so it takes up to {MAX_PAIRED:,}, "
+            f"not {letters:,}; use fewer letters"
+        )
+
+
+def as_array(matrix: Any) -> Array:
+    """`numpy.asarray`, which here takes a tensor of any precision, with gradients or without."""
+    if hasattr(matrix, "detach"):
+        matrix = matrix.detach().cpu()
+        matrix = matrix.double() if matrix.is_floating_point() else matrix
+    return np.asarray(matrix)
 
 
 def alphabet(letters: int) -> tuple[str, ...]:
@@ -30,7 +58,7 @@ class Encoding:
 
     Args:
         matrix: shape (dim, letters), with a column a letter. The columns must all differ.
-            There may be 3 to 2,000 letters, in up to 4,096 dimensions.
+            There may be 3 to 100,000 letters, up to 4,096 dimensions, and 10 million entries.
         names: a name for each letter. The default is A, B, …, Y, Z.
         unseen: how many letters, at the end, a `Task` holds out and probes. At least 2.
     """
@@ -44,13 +72,12 @@ class Encoding:
                 "or a DataFrame with a row a symbol, and keeps its names"
             )
         if names is None and _labelled(matrix):
-            warnings.warn(
-                "Encoding takes each column for a symbol, and drops a DataFrame's labels; give "
-                "names=, or use read_encoding for a DataFrame with a row a symbol",
-                stacklevel=2,
+            raise ValueError(
+                "the symbols of a labelled DataFrame could be its rows or its columns; for rows, "
+                "use read_encoding(frame), and for columns, Encoding(frame, names=frame.columns)"
             )
         try:
-            given = np.asarray(matrix)
+            given = as_array(matrix)
         except ValueError as error:
             raise ValueError("matrix must have rows of one length") from error
         if given.dtype.kind not in "biuf":
@@ -59,6 +86,7 @@ class Encoding:
             raise ValueError(f"matrix must have shape (dim, letters), not {given.shape}")
         self.dim = whole("dim (the rows of matrix)", given.shape[0], 1, MAX_DIM)
         self.letters = whole("letters (the columns of matrix)", given.shape[1], 3, MAX_LETTERS)
+        check_size(self.letters, self.dim)
         self.unseen = whole("unseen", unseen, 2, self.letters - 1)
         self.names = alphabet(self.letters) if names is None else tuple(map(str, names))
         if not len(set(self.names)) == len(self.names) == self.letters:
@@ -68,10 +96,11 @@ class Encoding:
         self._check_columns()
 
     def _check_columns(self) -> None:
+        if not (finite := np.isfinite(self.matrix).all(axis=0)).all():
+            name = self.names[finite.argmin()]
+            raise ValueError(f"matrix must be finite, but the code of {name} has NaN or inf")
         owners: dict[bytes, str] = {}
         for name, column in zip(self.names, self.matrix.T, strict=True):
-            if not np.isfinite(column).all():
-                raise ValueError(f"matrix must be finite, but the code of {name} has NaN or inf")
             if (owner := owners.setdefault(column.tobytes(), name)) != name:
                 raise ValueError(
                     f"letters {owner} and {name} have the same code; each needs its own"
@@ -80,6 +109,7 @@ class Encoding:
     @property
     def gram(self) -> Array:
         """The inner products of the codes, G = EᵀE, with shape (letters, letters)."""
+        check_paired("the Gram matrix", self.letters)
         gram: Array = self.matrix.T @ self.matrix
         return gram
 
@@ -149,7 +179,16 @@ class Family(ABC):
 
 
 @dataclass(frozen=True)
-class OneHot(Family):
+class _Square(Family):
+    """A family with a dimension for each letter."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_size(self.letters, self.letters)
+
+
+@dataclass(frozen=True)
+class OneHot(_Square):
     """Each letter has a coordinate of its own, where it is 1. Elsewhere it is 0."""
 
     def sample(self, rng: np.random.Generator) -> Array:
@@ -157,7 +196,7 @@ class OneHot(Family):
 
 
 @dataclass(frozen=True)
-class OneCold(Family):
+class OneCold(_Square):
     """Each letter has a coordinate of its own, where it is 0. Elsewhere it is 1."""
 
     def sample(self, rng: np.random.Generator) -> Array:
@@ -165,7 +204,7 @@ class OneCold(Family):
 
 
 @dataclass(frozen=True)
-class NoisyOneHot(Family):
+class NoisyOneHot(_Square):
     """One-hot, plus Gaussian noise of standard deviation `sigma` in each entry.
 
     The noise is drawn once for the encoding, and stays fixed during training.
@@ -182,7 +221,7 @@ class NoisyOneHot(Family):
 
 
 @dataclass(frozen=True)
-class Haar(Family):
+class Haar(_Square):
     """The columns of a uniformly random orthogonal matrix: one-hot, rotated or reflected."""
 
     def sample(self, rng: np.random.Generator) -> Array:
@@ -200,6 +239,7 @@ class Gaussian(Family):
     def __post_init__(self) -> None:
         super().__post_init__()
         settle(self, dim=whole("dim", self.dim, 1, MAX_DIM))
+        check_size(self.letters, self.dim)
 
     def sample(self, rng: np.random.Generator) -> Array:
         return np.asarray(rng.standard_normal((self.dim, self.letters)) / np.sqrt(self.dim))
@@ -215,6 +255,7 @@ class Distributed(Family):
     def __post_init__(self) -> None:
         super().__post_init__()
         settle(self, dim=whole("dim", self.dim, 1, MAX_DIM))
+        check_size(self.letters, self.dim)
         settle(self, active=whole("active", self.active, 1, self.dim))
         if (codes := math.comb(self.dim, self.active)) < self.letters:
             raise ValueError(
@@ -236,6 +277,7 @@ class DenseBinary(Family):
     def __post_init__(self) -> None:
         super().__post_init__()
         settle(self, dim=whole("dim", self.dim, math.ceil(math.log2(self.letters)), MAX_DIM))
+        check_size(self.letters, self.dim)
 
     def sample(self, rng: np.random.Generator) -> Array:
         return _distinct(lambda: rng.random((self.letters, self.dim)) < 0.5, self.letters)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ietools._checks import real, whole
-from ietools.encodings import Encoding, check_encoding
+from ietools.encodings import Encoding, check_encoding, check_paired
 from ietools.symmetry import orbit_distance
 
 
@@ -22,6 +22,7 @@ def exact_gap(code: Encoding, gamma: float = 0.5, ridge: float = 0.1) -> float:
         ridge: the penalty λ, which scikit-learn's ``KernelRidge`` calls ``alpha``.
     """
     check_encoding(code)
+    check_paired("exact_gap", code.letters)
     gamma, ridge = _positive(gamma, ridge)
     codes = code.matrix.T
     kernel = np.exp(-gamma * np.sum((codes[:, None] - codes[:-2]) ** 2, axis=2))

@@ -12,7 +12,17 @@ from ietools.own.prose import spelled
 from ietools.own.reading import ReadEncoding, read_encoding
 from ietools.tasks import Task
 
-READING = ("symbols", "names", "name_column", "skip", "decimal", "bits", "encoding", "sheet")
+READING = (
+    "symbols",
+    "names",
+    "name_column",
+    "columns",
+    "skip",
+    "decimal",
+    "bits",
+    "encoding",
+    "sheet",
+)
 
 
 def add_commands(commands: Any) -> None:
@@ -22,7 +32,7 @@ def add_commands(commands: Any) -> None:
     )
     command.set_defaults(action=_diagnose, usage_error=command.error)
     add = command.add_argument
-    add("file", nargs="?", type=user_path, help="a table with a row a symbol: text, .xlsx or .npy")
+    add("file", nargs="?", type=user_path, help="a table with a row a symbol: text, a workbook or .npy")
     add("--unseen", nargs="+", metavar="NAME", help="two symbols or more (default: the last two)")
     add("--pattern", default="AA", help="of the good words, such as ABB (default: AA)")
     add("--bad", metavar="PATTERN", help="a rival pattern that the bad words follow")
@@ -38,6 +48,7 @@ def add_commands(commands: Any) -> None:
     add("--symbols-file", type=user_path, metavar="FILE", help="the same, with a name a line")
     add("--names", type=user_path, metavar="FILE", help="a name a line, for a table without names")
     add("--name-column", type=int, metavar="N", help="the column of names, from 1; 0 for none")
+    add("--columns", metavar="2-9,12", help="the columns of the codes, if in doubt")
     add("--skip", type=int, metavar="LINES", help="lines before the first symbol, if in doubt")
     add("--decimal", choices=".,", metavar="MARK", help="a point or a comma, if in doubt")
     add("--bits", action=BooleanOptionalAction, help="whether 0100 is four bits or one number")

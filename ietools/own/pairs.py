@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ietools._checks import Array
-from ietools.encodings import Encoding, check_encoding
+from ietools.encodings import Encoding, check_encoding, check_paired
 
 RECHECKED = 20_000  # the most pairs that are worked out again, term by term
 
@@ -29,6 +29,7 @@ def rank_pairs(code: Encoding) -> pd.DataFrame:
 def pair_defects(code: Encoding) -> tuple[Array, Array, Array]:
     """Return the letter numbers of each pair, and its Gram defect. The last pair is Y and Z."""
     check_encoding(code)
+    check_paired("rank_pairs", code.letters)
     matrix = np.ldexp(code.matrix, -np.frexp(np.abs(code.matrix).max())[1])  # an exact rescaling
     overlaps = matrix.T @ matrix
     lengths = overlaps.diagonal().copy()

@@ -1,29 +1,28 @@
-"""What the readers pass between them: the options, the rows, and an account of the reading."""
+"""What the parts of the reader share: the options, a row's name, and an account of the reading."""
 
 import re
 import reprlib
 import shlex
-import statistics
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ietools.own.numerals import plain
-
 
 @dataclass(frozen=True)
 class Options:
-    """The arguments of `read_encoding`, checked. `chosen` holds `canonical` names."""
+    """The arguments of `read_encoding`, checked. Names in `unseen` and `symbols` are canonical."""
 
-    chosen: frozenset[str] | None = None
-    names: Iterable[str] | None = None
-    name_column: int | None = None
-    skip: int | None = None
-    decimal: str | None = None
-    bits: bool | None = None
-    encoding: str | None = None
-    sheet: str | None = None
+    unseen: list[str]
+    symbols: list[str]
+    names: Iterable[str] | None
+    name_column: int | None
+    columns: list[int] | None
+    skip: int | None
+    decimal: str | None
+    bits: bool | None
+    encoding: str
+    sheet: str | None
 
 
 @dataclass
@@ -31,7 +30,7 @@ class Reading:
     """How a table was read. Print it to see.
 
     Attributes:
-        source: the file's name, or ``"the DataFrame"``.
+        source: the file's name, ``"the DataFrame"`` or ``"the array"``.
         notes: a sentence for each decision.
         warnings: a sentence for each decision that deserves a second look.
     """
@@ -46,32 +45,13 @@ class Reading:
 
 
 class Row(NamedTuple):
-    """A row of a table. Its values stay in one string, which takes far less memory."""
+    """A symbol, and its place in the table, such as ``line 4``."""
 
-    line: int
+    place: str
     name: str
-    width: int
-    text: str
-    unit: str = "line"
-
-    @classmethod
-    def of(cls, line: int, name: str, cells: Sequence[object], unit: str = "line") -> "Row":
-        """Make a row from cells of any type."""
-        text = plain("\0".join([str(cell).strip() for cell in cells])).rstrip("\0")
-        return cls(line, name, text.count("\0") + bool(text), text, unit)
-
-    @property
-    def cells(self) -> list[str]:
-        """The cells after the name, up to the last that is filled."""
-        return self.text.split("\0") if self.width else []
 
     def __str__(self) -> str:
-        return f"{self.unit} {self.line} ({reprlib.repr(self.name)})"
-
-
-def usual_width(rows: Iterable[Row]) -> int:
-    """The commonest number of values in a row."""
-    return max(statistics.multimode(row.width for row in rows if row.width), default=0)
+        return f"{self.place} ({reprlib.repr(self.name)})"
 
 
 def canonical(name: str) -> str:
@@ -95,3 +75,15 @@ def option(name: str, value: object) -> str:
     if isinstance(value, bool):
         return f"{name}={value} (--{'' if value else 'no-'}{flag})"
     return f"{name}={value!r} (--{flag} {shlex.quote(str(value))})"
+
+
+def some(items: Sequence[object], between: str = ", ", most: int = 10) -> str:
+    """The first few of a list, for a message."""
+    more = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return between.join([*map(str, items[:most]), *more])
+
+
+def refuse(faults: list[str]) -> None:
+    """Raise one error that names the first few faults, if there are any."""
+    if faults:
+        raise ValueError(some(faults, ";\n  "))

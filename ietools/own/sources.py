@@ -1,4 +1,4 @@
-"""Cut a text file, a workbook or a DataFrame into cells, a row at a time."""
+"""Cut a text file or a workbook into cells, a row at a time, since there may be millions."""
 
 import codecs
 import csv
@@ -7,184 +7,134 @@ import io
 import itertools
 import re
 import statistics
-import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
+import webencodings
 
-from ietools.encodings import MAX_DIM
-from ietools.own.numerals import is_number, plain
-from ietools.own.rows import Options, option
+from ietools.own.numerals import is_number
+from ietools.own.rows import Options, Reading, option
 
 MAX_LINE = 1_000_000  # characters
-DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas"}  # the first wins a tie: "p;0,5"
-MARKS = {  # the mark of UTF-32 begins with that of UTF-16, so it comes first
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-WORKBOOKS = (".xlsx", ".xlsm")
-UNDECODED = re.compile("[\0\udc80-\udcff]")
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+OTHER_ENCODING = (
+    "is not text in the encoding that was tried, which is UTF-8 by default. Name its own, "
+    f"such as {option('encoding', 'cp1252')} for Western European Windows"
+)
 
-Record = tuple[int, Sequence[object]]
-"""A row's number, and its cells."""
+Record = tuple[int, list[str]]
+"""A line's number, and its cells."""
 
 
-class Sheet(NamedTuple):
-    """An open table. `above` is the row before `records`, if their start is known."""
-
-    form: str
-    records: Iterator[Record]
-    above: Sequence[object] = ()
-    delimiter: str = ""
-    unit: str = "line"
-
-
-@contextmanager
-def opened(source: Path | pd.DataFrame, options: Options) -> Iterator[Sheet]:
-    """Open a table of any kind."""
-    if isinstance(source, pd.DataFrame):
-        records = enumerate(source.itertuples(name=None))
-        above = [source.index.name or "", *source.columns]
-        yield Sheet("Its index counts as column 1.", records, above, unit="row")
-    elif source.suffix.lower() in WORKBOOKS:
-        with _workbook(source, options) as sheet:
-            yield sheet
-    elif source.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
-        raise ValueError("this kind of workbook cannot be read; save it as .xlsx or as CSV")
-    else:
-        with text(source, options.encoding, strict=options.chosen is None) as (lines, encoding):
-            yield _delimited(lines, encoding, options)
+def records(path: Path, options: Options, reading: Reading) -> tuple[str, Iterator[Record]]:
+    """Return the separator, which is the first that cuts most lines into numbers, and the rows."""
+    if path.suffix.lower() in WORKBOOKS:
+        return "", _workbook(path, options, reading)
+    every, ahead = itertools.tee(lines(path, options.encoding))
+    filled = (line for line in itertools.islice(ahead, options.skip, None) if line.strip(' \t,;"'))
+    sample = list(itertools.islice(filled, 40))
+    fits = {mark: sum(_fits(line, mark) for line in sample) for mark in SEPARATORS}
+    separator = next(mark for mark in fits if 2 * fits[mark] >= max(fits.values()))
+    reading.notes.append(f"It is text, with {SEPARATORS[separator]} between cells.")
+    if separator == " " and not all(re.match(r'".*" ', line) for line in sample[1:]):
+        width = statistics.mode(len(line.split()) for line in reversed(sample))
+        return separator, _vectors(enumerate(every, 1), width, options)
+    return separator, _quoted(enumerate(every, 1), separator)
 
 
-@contextmanager
-def text(path: Path, encoding: str | None, strict: bool) -> Iterator[tuple[Iterator[str], str]]:
-    """Give a file's lines and text encoding. Unless `strict`, a line may hold `UNDECODED` bytes."""
-
-    def lines(file: io.TextIOBase) -> Iterator[str]:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), "")):
-            if (strict and UNDECODED.search(line)) or (number < 2 and "\0" in line):
-                raise UnicodeError
-            if len(line) == MAX_LINE:
-                raise ValueError(f"a line is too long; the limit is {MAX_DIM:,} dimensions")
-            yield line
-
+def lines(path: Path, encoding: str) -> Iterator[str]:
+    """Give a file's lines. A byte that is not text is marked, as its row may be unwanted."""
+    codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    ends, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as raw:
-            start = raw.peek(4)
-            encoding = next((MARKS[mark] for mark in MARKS if start.startswith(mark)), encoding)
-            with io.TextIOWrapper(raw, encoding or "utf-8", "surrogateescape") as file:
-                yield lines(file), (encoding or "utf-8").removesuffix("-sig").upper()
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            chunks = iter(lambda: file.read(2**16), b"")
+            for text in webencodings.iter_decode(chunks, codec, "surrogateescape")[0]:
+                if "\0" in text:
+                    raise UnicodeError
+                *whole, rest = (rest + ends.decode(text)).split("\n")
+                if len(rest) > MAX_LINE:
+                    raise ValueError(f"a line has more than {MAX_LINE:,} characters")
+                yield from whole
     except UnicodeError:
-        raise ValueError(undecoded(path.name, encoding)) from None
+        raise ValueError(f"{path.name} {OTHER_ENCODING}") from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise ValueError(f"{path.name} is damaged, or is not a gzip file") from None
+    yield rest
 
 
-def undecoded(what: str, encoding: str | None) -> str:
-    """Say that something is not in the text encoding that was tried."""
-    return (
-        f"{what} is not {(encoding or 'utf-8').removesuffix('-sig').upper()} text. If it is text, "
-        f"name its encoding, such as {option('encoding', 'cp1252')} for Western European Windows"
-    )
+def check_decoded(place: str, text: str) -> None:
+    """Refuse text in which `lines` has marked a byte."""
+    if re.search("[\udc80-\udcff]", text):
+        raise ValueError(f"{place} {OTHER_ENCODING}")
 
 
-@contextmanager
-def _workbook(path: Path, options: Options) -> Iterator[Sheet]:
-    import openpyxl
+def _workbook(path: Path, options: Options, reading: Reading) -> Iterator[Record]:
+    """The rows of the chosen sheet, or of the only one that holds a table."""
+    from python_calamine import CalamineError
 
     try:
-        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-            for page in book.worksheets:
-                page.reset_dimensions()  # some programs misstate them
-            pages = {page.title: page for page in book.worksheets if any(map(any, page.values))}
-            if not pages:
-                raise ValueError("the workbook is empty")
-            title = options.sheet or next(iter(pages))
-            if title not in pages or (options.sheet is None and len(pages) > 1):
-                raise ValueError(
-                    f"its sheets are {', '.join(map(repr, pages))}; "
-                    f"choose one, as in {option('sheet', next(iter(pages)))}"
-                )
-            rows = (["" if cell is None else cell for cell in row] for row in pages[title].values)
-            above = [[], *itertools.islice(rows, options.skip or 0)][-1]
-            records = enumerate(rows, (options.skip or 0) + 1)
-            yield Sheet(f"The sheet is {title!r}.", records, above, unit="row")
-    except (KeyError, SyntaxError, zipfile.BadZipFile, zlib.error):
-        raise ValueError("it is damaged, or is not an Excel workbook") from None
+        book = pd.read_excel(
+            path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
+        )
+    except CalamineError:
+        raise ValueError("it is damaged, has a password, or is not a workbook") from None
+    mark = options.decimal or "."
+    sheets = {
+        name: sheet.map(lambda c: str(c).replace(".", mark) if isinstance(c, float) else str(c))
+        for name, sheet in book.items()
+    }
+    tables = [name for name, sheet in sheets.items() if sheet.map(is_number).any(axis=1).sum() > 2]
+    choices = [options.sheet] if options.sheet else tables or list(sheets)
+    if len(choices) != 1 or choices[0] not in sheets:
+        example = option("sheet", [*tables, *sheets][0])
+        raise ValueError(f"its sheets are {list(sheets)}; choose one, as in {example}")
+    reading.notes.append(f"The sheet is {choices[0]!r}.")
+    return enumerate(sheets[choices[0]].to_numpy().tolist(), 1)
 
 
-def _delimited(lines: Iterator[str], encoding: str, options: Options) -> Sheet:
-    above = ""
-    for line in itertools.islice(lines, options.skip or 0):
-        above = line if _filled(line) else above
-    lines, ahead = itertools.tee(lines)
-    sample = list(itertools.islice(filter(_filled, ahead), 12))
-    delimiter = max(DELIMITERS, key=lambda delimiter: _score(sample, delimiter))
-    if sum(map(_spaced, sample)) > _score(sample, delimiter)[0]:
-        delimiter = " "
-    first = (options.skip or 0) + 1
-    records: Iterator[Record]
-    if delimiter == " " and not all(re.match(r'".*" ', line) for line in sample[1:]):
-        width = statistics.mode(len(_words(line)) for line in reversed(sample))
-        records = enumerate((_words(line, width) for line in lines), first)
-    elif options.chosen is not None:  # a stray quotation mark must spoil its own line alone
-        records = enumerate((_cut(line, delimiter) for line in lines), first)
-    else:
-        records = _quoted(lines, delimiter, first)
-    form = f"It is {encoding} text, with {DELIMITERS.get(delimiter, 'spaces')} between cells."
-    return Sheet(form, records, _cut(above, delimiter), delimiter)
+def _fits(line: str, separator: str) -> bool:
+    """Does this separator set a number apart, and leave no cell that holds several?"""
+    cells = next(csv.reader([line[:500].lstrip('"')], delimiter=separator))
+    numeric = [cell for cell in map(str.strip, cells[1:9]) if is_number(cell)]
+    runs = [cell for cell in cells[1:9] if re.fullmatch(r"[-+\d.,]+([\s,;|][-+\d.eE]+)+ *", cell)]
+    return bool(numeric) and all(is_number(cell.strip()) for cell in runs)
 
 
-def _filled(line: str) -> bool:
-    return re.search(r'[^\s,;"]', line) is not None
-
-
-def _cut(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:  # a cell of enormous length
-        return [line]
-
-
-def _score(lines: list[str], delimiter: str) -> tuple[int, int, int]:
-    """Count the lines that this delimiter cuts into a name and numbers, the numbers, the cells."""
-    cut = [next(csv.reader([line[:500]], delimiter=delimiter))[1:9] for line in lines]
-    found = [[is_number(plain(cell).strip(' "')) for cell in row if cell.strip()] for row in cut]
-    return sum(any(row) and all(row) for row in found), sum(map(sum, found)), sum(map(len, found))
-
-
-def _spaced(line: str) -> bool:
-    """Does the line end in a number that only spaces set apart?"""
-    before, _, last = line.rstrip().rpartition(" ")
-    return is_number(plain(last)) and before.rstrip(" ")[-1:] not in ",;\t"
-
-
-def _words(line: str, width: int = MAX_LINE) -> list[str]:
-    """Cut a line of word vectors, where quotation marks and no-break spaces are ordinary text."""
-    cells = line.replace("\t", " ").strip(" \n").split(" ")
-    if "" in cells:
-        cells = list(filter(None, cells))
-    if (extra := len(cells) - width) > 0 and not any(map(is_number, cells[1 : extra + 1])):
-        cells[: extra + 1] = [" ".join(cells[: extra + 1])]  # some of GloVe's names hold spaces
-    return cells
-
-
-def _quoted(lines: Iterable[str], delimiter: str, first: int) -> Iterator[Record]:
-    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), first
-    try:
-        for cells in reader:
-            if cells and "\n" in cells[0] and delimiter in cells[0]:  # it has swallowed other rows
-                raise csv.Error
-            yield line, cells
-            line = first + reader.line_num
-    except csv.Error:
+def _vectors(numbered: Iterator[tuple[int, str]], width: int, options: Options) -> Iterator[Record]:
+    """Cut lines of word vectors, where quotation marks and no-break spaces are ordinary text."""
+    promised, count = None, 0
+    for number, line in numbered:
+        cells = list(filter(None, line.replace("\t", " ").split(" ")))
+        if (extra := len(cells) - width) > 0 and not any(map(is_number, cells[1 : extra + 1])):
+            cells[: extra + 1] = [" ".join(cells[: extra + 1])]  # some of GloVe's names hold spaces
+        if number == 1 and width > 2 and cells[1:] == [str(width - 1)] and cells[0].isdecimal():
+            promised = int(cells[0])  # word2vec counts the rows and columns
+        else:
+            count += bool(cells)
+            yield number, cells
+    if options.skip is None and promised not in (None, count):
         raise ValueError(
-            f'line {line} opens a quotation mark and does not close it; write the symbol " as """"'
-        ) from None
+            f"its first line promises {promised:,} rows, and there are {count:,}. "
+            f"If it was cut short on purpose, give {option('skip', 1)}"
+        )
+
+
+def _quoted(numbered: Iterator[tuple[int, str]], separator: str) -> Iterator[Record]:
+    """Cut lines as CSV. A quoted cell may run over several, but must not swallow other rows."""
+    for number, line in numbered:
+        if line.startswith('"') and line.count('"') == 1 and _fits(line, separator):
+            yield number, line.split(separator)  # the mark is a part of the name
+            continue
+        onward = (text + "\n" for _, text in itertools.chain([(number, line)], numbered))
+        try:
+            cells = next(csv.reader(onward, delimiter=separator, skipinitialspace=True))
+            later = "".join(cell.partition("\n")[2] + "\n" for cell in cells) if '"' in line else ""
+            if any(_fits(part, separator) for part in later.split("\n") if part):
+                raise csv.Error
+        except csv.Error:
+            raise ValueError(f"line {number} has a quotation mark that is not closed") from None
+        yield number, cells

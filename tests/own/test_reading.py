@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import ietools as ie
+from ietools.own import choosing
 
 NAMES = ("p", "NA", "tʃ", "1")
 CODES = [[0.5, 1, 0], [-1.25, 0, 1], [3, 1, 1], [0.125, 0, 0]]
@@ -48,6 +49,20 @@ SAME = {
     "title over semicolons": "a, b, c, d, e\n" + CLEAN.replace(",", ";").replace(".", ","),
     "two headers": ",place,,manner\n" + CLEAN,
     "units": HEADER + ",cm,,\n" + BODY,
+    "units that are dashes": HEADER + ",-,-,-\n" + BODY,
+    "units with a dash": HEADER + "unit,cm,-,Hz\n" + BODY,
+    "full-width digits": CLEAN.replace("-1.25", "－１．２５"),
+    "named units": HEADER + "unit,cm,cm,cm\n" + BODY,
+    "a remark": CLEAN + "\nSource: a grammar, in part\n",
+    "sections": CLEAN.replace("NA,", "Second part,,,\n" + HEADER + "NA,"),
+    "bars": CLEAN.replace(",", "|"),
+    "notes": CLEAN.replace("round", "round,notes").replace("3,1,1", '3,1,1,"see p. 12,\nor not"'),
+    "notes among the codes": FRAME.assign(notes=["a", "", "b c", ""])[[0, "notes", 1, 2]].to_csv(
+        header=False
+    ),
+    "names last": FRAME.assign(name=NAMES).to_csv(index=False, header=False),
+    "a marker before the names": "kind," + CLEAN.replace("\n", "\nrow,")[:-4],
+    "a class before the names": FRAME.reset_index().set_axis(list("CCVV")).to_csv(header=False),
     "spaces": CLEAN.replace(",", " , ").replace("\n", "\xa0\n"),
     "minus sign": CLEAN.replace("-", "−"),
     "exponents": CLEAN.replace("0.125", "1.25E-01"),
@@ -61,25 +76,75 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(read, form):
     assert table(read(SAME[form])) == (NAMES, CODES)
 
 
-@pytest.mark.parametrize("top", ["My sounds", "My sounds,,,", "a,b,c", "x,a,b,c", "symbol,1,2,3"])
-def test_a_line_left_out_on_weaker_evidence_is_named(read, top):
-    with pytest.warns(UserWarning, match="line 1 "):
-        assert table(read(f"{top}\n{BODY}")) == (NAMES, CODES)
+@pytest.mark.parametrize("top", ["My sounds", "Sounds,,,", "a,b,c", "x,a,b,c", "Hz,Hz,Hz,Hz"])
+def test_a_line_that_is_left_out_is_named(read, top):
+    code = read(f"{top}\n{BODY}")
+    assert table(code) == (NAMES, CODES) and f"line 1 ({top.split(',')[0]!r})" in str(code.reading)
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("first", ["NA", "1", "<b>", ",", ";", "=1+1", '"', "#", "-", "word", " "])
+@pytest.mark.parametrize("first", ["NA", "1", "<b>", ",", ";", "=1+1", '"', "#", "-", "word"])
 def test_any_text_is_a_symbol_even_in_the_first_row(read, first, delimiter):
-    frame = pd.DataFrame(CODES, [first, "nan", "a b", "t͡s"])
+    frame = pd.DataFrame(CODES, [first, "nan", " ", "t͡s a"])
     text = frame.to_csv(sep=delimiter, header=False, quoting=2)
     assert table(read(text)) == (tuple(frame.index), CODES)
 
 
-def test_a_row_called_total_is_a_symbol_unless_it_sums_the_others(read):
-    with pytest.warns(UserWarning, match="line 6"):
-        assert read(CLEAN + "Total,1,2,2\n").letters == 5
-    with pytest.warns(UserWarning, match="line 6 "):
-        assert table(read(CLEAN + "Total,2.375,2,2\n")) == (NAMES, CODES)
+@pytest.mark.parametrize("name", ["Total", "Summe", "合計", "x"])
+def test_a_total_is_known_by_its_values_and_not_by_its_name(read, name):
+    assert read(f"{CLEAN}{name},1,2,2\n").names == (*NAMES, name)
+    for word, cells in {"sum": "2.375,2,2", "mean": "0.59,0.5,0.5"}.items():
+        row = f"{name},{cells}\n"
+        for text in (CLEAN + row, HEADER + row + BODY):
+            with pytest.raises(ValueError, match=rf"'{name}'. is the {word} .*symbols="):
+                read(text)
+            assert table(read(text, symbols=NAMES)) == (NAMES, CODES)
+            assert read(text, ["p", name]).letters == 5
+
+
+@pytest.mark.parametrize("heading", ["id", "row", "Total", "Nummer"])
+@pytest.mark.parametrize("column", [[1, 2, 3, 4], [1.5, -0.25, 5, 0.125]], ids=["counts", "sums"])
+def test_a_column_is_neither_kept_nor_dropped_for_its_heading(read, heading, column):
+    frame = FRAME.set_axis(list("abc"), axis=1)
+    assert read(frame.assign(**{heading: [7, 3, 9, 4]}).to_csv()).matrix[3].tolist() == [7, 3, 9, 4]
+    text = frame.assign(**{heading: column}).to_csv()
+    with pytest.raises(ValueError, match=r"column 5 .*columns='2-5'"):
+        read(text)
+    assert table(read(text, columns=range(2, 5))) == (NAMES, CODES)
+    assert read(text, columns="2-4,5").matrix[3].tolist() == column
+
+
+@pytest.mark.parametrize(("first", "rest"), ["\t,", " ,", ";,", ", ", ":;", "\t;"])
+def test_another_separator_after_the_names_is_not_taken_into_them(read, first, rest):
+    text = "".join(
+        f"{n}{first}{rest.join(c)}\n" for n, c in {"ka": "100", "ki": "010", "ku": "001"}.items()
+    )
+    with pytest.raises(ValueError, match=r"ends in a number.*name_column=1"):
+        read(text)
+    assert read(text, name_column=1).names[0] == f"ka{first}1"
+    assert read("tone 1,1,0\ntone 2,0,1\ntone 3,1,1\n").names[0] == "tone 1"
+
+
+@pytest.mark.parametrize(
+    ("typed", "written", "point"), [("g", "ɡ", "0261"), ("a:", "aː", "02D0"), ("a", "а", "0430")]
+)
+def test_a_missing_name_is_told_from_one_that_looks_like_it(read, typed, written, point):
+    for symbols in (None, ["p"]):
+        with pytest.raises(ValueError, match=rf"'{typed}'.*'{written}' .*U\+{point}"):
+            read(CLEAN.replace("NA", written), [typed, "1"], symbols=symbols)
+
+
+def test_rows_that_share_a_name_are_kept_apart_unless_that_name_is_needed(read):
+    text = HEADER + "p,9,7,9\n" + BODY
+    with pytest.warns(UserWarning, match=r"line 2 .* line 3 "):
+        assert table(read(text)) == (("p (line 2)", "p (line 3)", *NAMES[1:]), [[9, 7, 9], *CODES])
+    for options in ({"unseen": ["p", "1"]}, {"symbols": NAMES}):
+        with pytest.raises(ValueError, match=r"several codes: line 2 .* line 3 "):
+            read(text, **options)
+
+
+def test_a_quotation_mark_that_opens_nothing_is_a_name(read):
+    assert table(read('",1\nb,5\n"c,3\nd,4\n')) == (('"', "b", '"c', "d"), [[1], [5], [3], [4]])
 
 
 def test_one_dimension_with_decimal_commas_is_not_cut_at_the_commas(read):
@@ -107,7 +172,7 @@ def test_unseen_symbols_move_to_the_end_in_the_order_given(read):
 
 
 @pytest.mark.parametrize(
-    "top", ["q,1,2,3", ",1,0,1", "q,1,x,0", "q,x,x,x", "q", "q,,,", "symbol,10,20,30"]
+    "top", ["q,1,2,3", ",1,0,1", "q,1,x,0", "q", "q,,,", "symbol,10,20,30", "q,?,NA,?"]
 )
 def test_a_doubtful_first_line_is_never_dropped_unasked(read, top):
     text = f"{top}\na,1,0,0\nb,0,1,0\nc,0,0,1\n"
@@ -116,12 +181,25 @@ def test_a_doubtful_first_line_is_never_dropped_unasked(read, top):
     assert read(text, skip=1).names == ("a", "b", "c")
 
 
-@pytest.mark.parametrize("top", ["0,1,2", "1,2,3"])
-def test_a_header_may_number_the_column_of_names_too(read, top):
-    with pytest.warns(UserWarning, match="line 1 "):
-        assert read(f"{top}\na,5,0\nb,0,5\nc,5,5\n").names == ("a", "b", "c")
-    with pytest.raises(ValueError, match="skip="):
-        read(f"{top}\n7,5,0\n8,0,5\n9,5,5\n")
+@pytest.mark.parametrize(
+    "top",
+    [
+        "0,1,2,3",
+        "q,0,45,90",
+        "q,1990,2020,2000",
+        "q,0.1,0.2,0.3",
+        ",x,x,y\nq,1,2,3",
+        "angle,45,5,9",
+    ],
+)
+def test_a_header_of_numbers_is_never_taken_for_a_symbol(read, top):
+    text, lines = f"{top}\na,10,50,20\nb,100,4,9\nc,7,90,1\n", top.count("\n") + 1
+    with pytest.raises(ValueError, match=f"skip={lines} "):
+        read(text)
+    assert table(read(text, skip=lines)) == (
+        ("a", "b", "c"),
+        [[10, 50, 20], [100, 4, 9], [7, 90, 1]],
+    )
 
 
 def test_skip_0_keeps_the_first_line(read):
@@ -130,7 +208,7 @@ def test_skip_0_keeps_the_first_line(read):
 
 def test_a_mark_that_may_group_thousands_needs_the_option(read):
     text = "a\t1,250\nb\t2,500\nc\t3\n"
-    with pytest.raises(ValueError, match=r"line 1 .*1,250.*decimal="):
+    with pytest.raises(ValueError, match=r"1,250.*decimal="):
         read(text)
     assert read(text, decimal=",").matrix.tolist() == [[1.25, 2.5, 3]]
     assert read(text, decimal=".").matrix.tolist() == [[1250, 2500, 3]]
@@ -143,22 +221,26 @@ def test_a_mark_that_may_group_thousands_needs_the_option(read):
         (BODY.replace("0.5,1,0", "0.5,1"), r"line 1 \('p'\).* column 4"),
         (BODY.replace("0.5,1,0", "NA,NA,NA"), r"line 1 \('p'\)"),
         (CLEAN.replace("0.5,1,0", ",,"), r"line 2 \('p'\)"),
-        (CLEAN.replace("0.5,1,0", "a,b,c"), r"line 2 \('p'\).*'a'.*column 2"),
-        ("p,1,,0\nq,a,b,c\n" + BODY[10:], r"line 1 \('p'\)"),
+        (CLEAN.replace("3,1,1", "a,b,c"), r"line 4 \('tʃ'\).*'a'.*column 2"),
+        (CLEAN + "elephant,NA,NA,NA\n", "line 6 .*missing"),
+        ("0.5,1,0.5\nNA,0,1\n0.25,1,1\n?,1,2\n", "line 2 .*missing"),
+        (CLEAN + "x,,,\n", "line 6 .*missing"),
+        ("a,1,3 cm\nb,5,4 cm\nc,2,1 cm\n", "'3 cm' in column 3"),
+        ("a,1,,\nb,,1,\nc,,,1\n", "never taken for 0"),
+        ('a,1,"open\nb,5,\nc,2,\nd,7,\n', "line 1 .*quotation"),
         (CLEAN + "x,1,,1\n\ny,nan,1,1\n", r"(?s)line 6 \('x'\).*line 8 \('y'\)"),
         (CLEAN + "x,inf,1,1\n", "'inf'.*column 2"),
         (CLEAN + "x,1_0,1,1\n", "'1_0'.*column 2"),
-        (CLEAN + "x,1,1,1,1\n", "line 6 .* 4 .* 3"),
+        (CLEAN + "x,1,1,1,1\n", "line 6 .* column 5"),
         (CLEAN + ",1,1,1\n", "line 6 "),
         (CLEAN + "x,0.50,1,-0\n", r"line 2 \('p'\).*line 6 \('x'\)"),
         (CLEAN + "p,9,9,9\n", "line 2 .* line 6 "),
         (CLEAN + "x,1,-,1\n", "line 6 .*'-'.*column 3"),
         ("a,+\nb,-\nc,2\n", "line 1 .*'[+]'"),
-        ("a;0,5\nb;1.5\nc;2\n", r"line 2 .* 1\.5.* line 1 .* 0,5"),
-        ('",1\nb,2\n",3\nc,4\nd,5\n', "line 1 "),
+        ("a;0,5\nb;1.5\nc;2\n", r"1\.5.* 0,5.*decimal="),
         ("a,1\nb,2\n", "2 symbols"),
-        ("a|1|2\nb|2|3\nc|3|4\n", "codes"),
-        ("", "codes"),
+        ("a/1/2\nb/2/3\nc/3/4\n", "no table"),
+        ("", "no table"),
     ],
 )
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -183,20 +265,22 @@ def test_other_text_encodings_are_refused(tmp_path, encoding):
         ie.read_encoding(path)
 
 
-def test_the_limits_are_exact(read):
-    rows = [f"s{i},{i}\n" for i in range(2001)]
-    assert read("".join(rows[:-1])).letters == 2000
-    with pytest.raises(ValueError, match="2,001 symbols"):
+def test_the_limits_are_exact(read, monkeypatch):
+    rows = [f"s{i},{i % 7},{i}.5\n" for i in range(3757)]
+    monkeypatch.setattr(choosing, "MAX_ENTRIES", 2 * 3756)
+    assert read("".join(rows[:-1])).letters == 3756
+    with pytest.raises(ValueError, match=r"3,756 symbols.*symbols="):
         read("".join(rows))
+    monkeypatch.undo()
     wide = "".join(f"s{i}{f',{i}' * 4096}\n" for i in range(3))
     assert read(wide).dim == 4096
-    with pytest.raises(ValueError, match="4,097 values"):
+    with pytest.raises(ValueError, match="4,097 dimensions"):
         read(wide.replace("\n", ",1\n"))
 
 
 def test_a_long_file_is_refused_before_its_end_is_read(tmp_path):
-    (path := tmp_path / "codes.csv").write_bytes(b"a,1\n" * 50_000 + b"\xff")
-    with pytest.raises(ValueError, match="2,000"):
+    (path := tmp_path / "codes.csv").write_bytes(b"a,1\n" * 200_000 + b"\0")
+    with pytest.raises(ValueError, match="100,000"):
         ie.read_encoding(path)
 
 
@@ -211,7 +295,7 @@ def test_the_rows_of_an_array_are_named_from_0(tmp_path):
 @pytest.mark.parametrize(
     ("array", "message"),
     [
-        (np.zeros((2001, 1)), "2,001 symbols"),
+        (np.zeros((100_001, 1)), "100,000 symbols"),
         (np.zeros((3, 4097)), "4,097 dimensions"),
         (np.zeros(5), r"shape \(5,\)"),
         (np.eye(3) * 1j, "complex"),
