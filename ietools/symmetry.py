@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ietools._checks import Array
-from ietools.encodings import Encoding, check_encoding
+from ietools.encodings import Encoding, check_encoding, check_paired
 
 TOLERANCE = 1e-10  # a length below this share of the whole counts as zero
 ROUNDING = 1e-14  # the relative error allowed for in one step of arithmetic
 EXACT = 1e-12  # a symmetry that fails by less than this share fails only by rounding
 NEARLY = 1e-3  # one that fails by less than this may have been lost with a table's later digits
+
+KINDS = ("orthogonal", "signed_where_used", "signed")  # of swap, as in `Symmetry`
 
 Answer = Literal["yes", "nearly", "no"]
 
@@ -67,38 +69,41 @@ def symmetry(code: Encoding) -> Symmetry:
 
     An error counts as a share of the numbers compared, or of d's size if they are smaller.
     """
-    rows = _moved_rows(code)
-    exact, near = _kinds(rows, EXACT), _kinds(rows, NEARLY)
-    answers: list[Answer] = [
-        "yes" if yes else "nearly" if nearly else "no"
-        for yes, nearly in zip(exact, near, strict=True)
-    ]
-    return Symmetry(*answers)
+    check_encoding(code)
+
+    def answer(kind: str) -> Answer:
+        if has_swap(code.matrix, kind, EXACT):
+            return "yes"
+        return "nearly" if has_swap(code.matrix, kind, NEARLY) else "no"
+
+    return Symmetry(*map(answer, KINDS))
+
+
+def has_swap(matrix: Array, kind: str, tolerance: float) -> bool:
+    """Do the last two columns of a bare matrix have a swap of one of the `KINDS`?"""
+    rows = _moved_rows(matrix)
+    sums, sizes = _overlaps(rows)
+    if (sums > tolerance * sizes).any():
+        return False
+    if kind == "signed_where_used":
+        rows = rows[np.abs(rows[:, :-2]).max(axis=1) > tolerance]
+    return kind == "orthogonal" or _rows_pair_up(rows, tolerance)
 
 
 def telling_letters(code: Encoding) -> list[int]:
     """The seen letters whose overlaps with Y and Z differ beyond rounding, by most first."""
-    sums, sizes = _overlaps(_moved_rows(code))
+    check_encoding(code)
+    sums, sizes = _overlaps(_moved_rows(code.matrix))
     return [j for j in np.argsort(-sums[:-1], stable=True).tolist() if sums[j] > EXACT * sizes[j]]
 
 
-def _moved_rows(code: Encoding) -> Array:
+def _moved_rows(matrix: Array) -> Array:
     """The coordinates in which Y and Z differ, scaled so that d's largest entry is ±1."""
-    check_encoding(code)
-    rows = code.matrix[code.matrix[:, -2] != code.matrix[:, -1]]
+    rows = matrix[matrix[:, -2] != matrix[:, -1]]
     _, exponent = np.frexp(np.abs(rows[:, -2:]).max())
     with np.errstate(over="ignore"):  # a seen code may be longer than Y by any factor
         rows = np.ldexp(rows, -exponent).clip(-1e200, 1e200)  # exact, and d cannot overflow
     return np.asarray(rows / np.abs(rows[:, -2] - rows[:, -1]).max())
-
-
-def _kinds(rows: Array, tolerance: float) -> tuple[bool, bool, bool]:
-    """The three tests of `Symmetry`, at one tolerance."""
-    sums, sizes = _overlaps(rows)
-    if (sums > tolerance * sizes).any():
-        return False, False, False
-    used = np.abs(rows[:, :-2]).max(axis=1) > tolerance
-    return True, _rows_pair_up(rows[used], tolerance), _rows_pair_up(rows, tolerance)
 
 
 def _overlaps(rows: Array) -> tuple[Array, Array]:
@@ -167,6 +172,7 @@ def swap_distances(matrices: ArrayLike) -> Array:
         )
     if (same := (codes[:, :, -2] == codes[:, :, -1]).all(axis=1)).any():
         raise ValueError(f"matrices[{same.argmax()}] gives Y and Z the same code")
+    check_paired("swap_distances", codes.shape[2])
     distances = np.empty(len(codes))
     for start in range(0, len(codes), 128):  # 128 codes fit in a processor's cache
         distances[start : start + 128] = _gram_schmidt_distances(codes[start : start + 128])

@@ -2,16 +2,16 @@
 
 import re
 import textwrap
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from ietools._checks import settle, whole
+from ietools._checks import whole
 from ietools.encodings import Encoding, check_encoding
 from ietools.own import prose, report
 from ietools.own.reading import ReadEncoding
 from ietools.own.rows import Reading
-from ietools.own.ties import Ties, ties
-from ietools.own.trials import Trial, spell_probes, train_both
+from ietools.own.task_symmetry import TaskSymmetry, task_symmetry
+from ietools.own.trials import Trial, train_both
 from ietools.runs.experiments import MAX_RUNS
 from ietools.runs.workers import check_jobs
 from ietools.store.writing import PathLike, write_atomically
@@ -39,21 +39,15 @@ class Diagnosis:
     forbidden: tuple[str, ...]
     swap: Swap
     gram_defect: float
-    trials: dict[str, Trial] = field(default_factory=dict)
-    cuts: tuple[str, ...] = ()
-    task: Task | Words = field(default_factory=Task)
-
-    def __post_init__(self) -> None:
-        trials = {
-            name: replace(trial, probes=trial.probes or spell_probes(self.code, self.task))
-            for name, trial in self.trials.items()
-        }
-        settle(self, trials=trials)
+    trials: dict[str, Trial]
+    cuts: tuple[str, ...]
+    task: Task | Words
+    _swaps: TaskSymmetry
 
     @property
     def symmetry(self) -> Symmetry:
         """Whether ``orthogonal``, ``signed_where_used`` and ``signed`` swaps tie the task."""
-        return self._ties.symmetry
+        return self._swaps.symmetry
 
     @property
     def answer(self) -> str:
@@ -80,12 +74,8 @@ class Diagnosis:
         return report.page(self._sections, results, words, self.answer)
 
     @cached_property
-    def _ties(self) -> Ties:
-        return ties(self.code, self.task)
-
-    @cached_property
     def _sections(self) -> dict[str, list[str]]:
-        return prose.sections(self.code, self.task, self._ties, self.reading) | prose.training(
+        return prose.sections(self.code, self.task, self._swaps, self.reading) | prose.training(
             self.trials, self.cuts, self.forbidden
         )
 
@@ -124,11 +114,12 @@ def diagnose(
         whole("runs", runs, 2, MAX_RUNS)
     whole("seed", seed, 0)
     check_jobs(jobs)
-    kinds = ties(code, task).symmetry
+    swaps = task_symmetry(code, task)
+    kinds = swaps.symmetry
     needs = {"SGD": kinds.orthogonal, "L-BFGS": kinds.orthogonal, "Adam": kinds.signed_where_used}
     forbidden = tuple(name for name, answer in needs.items() if answer == "yes")
     done, cuts = train_both(code, runs, seed, jobs, task) if train else ({}, [])
-    return Diagnosis(code, forbidden, swap(code), gram_defect(code), done, tuple(cuts), task)
+    return Diagnosis(code, forbidden, swap(code), gram_defect(code), done, tuple(cuts), task, swaps)
 
 
 def _wrapped(paragraph: str) -> str:

@@ -8,7 +8,7 @@ from ietools._checks import Array
 from ietools.encodings import Encoding
 from ietools.own.pairs import pair_defects
 from ietools.own.rows import Reading, isolated
-from ietools.own.ties import Ties
+from ietools.own.task_symmetry import TaskSymmetry
 from ietools.own.trials import FITTED, HIDDEN, Trial
 from ietools.symmetry import Symmetry, gram_defect, swap, symmetry, telling_letters
 from ietools.tasks import Task
@@ -16,6 +16,7 @@ from ietools.words import Words
 
 MOSTLY = 0.9  # the share of runs that must fit the training words
 LISTED = 6  # symbols or words that a sentence names
+COMPARED = 2000  # the most symbols whose pairs are all worked out, only to give a scale
 ROUNDED = "If the table's numbers were rounded, diagnose the exact ones."
 NO_PROMISE = "That is no promise that training will generalise."
 
@@ -40,7 +41,7 @@ def answer(kinds: Symmetry, trials: Mapping[str, Trial]) -> str:
 
 
 def sections(
-    code: Encoding, task: Task | Words, found: Ties, reading: Reading | None
+    code: Encoding, task: Task | Words, found: TaskSymmetry, reading: Reading | None
 ) -> dict[str, list[str]]:
     """The question, how the table was read, the verdicts and their reasons."""
     unseen = _listed(code, np.array(found.unseen)[:, None]) if found.unseen else "the probes"
@@ -132,7 +133,7 @@ def _verdicts(kinds: Symmetry) -> list[str]:
     ]
 
 
-def _task_reasons(code: Encoding, found: Ties) -> list[str]:
+def _task_reasons(code: Encoding, found: TaskSymmetry) -> list[str]:
     swaps = [
         f"in slot {slot}, {_listed(code, np.array(group)[:, None])}"
         for slot, groups in enumerate(found.groups, 1)
@@ -179,16 +180,24 @@ def _pair_reasons(code: Encoding, kinds: Symmetry) -> list[str]:
             "A linear map does exchange them and fix the seen codes, but by the slant formula "
             f"(Theorem G3) its distance from orthogonality is at best {slanted.distance:.3g}."
         )
-    defects = pair_defects(code)[2]
     return [
         f"{cause} So by the mirror test (Theorem G2), no orthogonal map exchanges the two and "
         f"fixes the rest. {linear}",
         f"The Gram defect, which the impossibility theorems need to be 0, is "
-        f"{gram_defect(code):.3g}. For scale, the {len(defects):,} pairs of this table run from "
-        f"{defects.min():.3g} to {defects.max():.3g}, with a median of {np.median(defects):.3g}, "
-        f"and {(defects < defects[-1] * (1 - 1e-6)).sum():,} of them come nearer to symmetry than "
-        f"this one. {_near(kinds)}",
+        f"{gram_defect(code):.3g}. {_scale(code)}{_near(kinds)}",
     ]
+
+
+def _scale(code: Encoding) -> str:
+    if code.letters > COMPARED:
+        return ""
+    defects = pair_defects(code)[2]
+    return (
+        f"For scale, the {len(defects):,} pairs of this table run from {defects.min():.3g} to "
+        f"{defects.max():.3g}, with a median of {np.median(defects):.3g}, and "
+        f"{(defects < defects[-1] * (1 - 1e-6)).sum():,} of them come nearer to symmetry than "
+        "this one. "
+    )
 
 
 def _near(kinds: Symmetry) -> str:

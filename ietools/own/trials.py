@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from ietools.learners.mlp import MLP
 from ietools.results import Result
 from ietools.runs.sweeps import DivergenceWarning, run
 from ietools.tasks import BAD_WORD, Data, Task
-from ietools.words import Words
+from ietools.words import Words, numbers
 
 HIDDEN = (64, 32)
 SCHEDULES = {  # (step size, epochs), tried in turn until one fits the training words
@@ -41,8 +41,8 @@ class Trial:
 
     network: MLP
     result: Result
-    probes: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    floor: float = 0.0
+    probes: dict[str, tuple[str, ...]]
+    floor: float
 
     @property
     def fitted(self) -> int:
@@ -51,12 +51,13 @@ class Trial:
 
 
 def train_both(
-    code: Encoding, runs: int | None, seed: int, jobs: int | None, task: Task | Words | None = None
+    code: Encoding, runs: int | None, seed: int, jobs: int | None, task: Task | Words
 ) -> tuple[dict[str, Trial], list[str]]:
     """Return a trial for each optimiser, and a sentence for each thing that was cut down."""
-    task, cuts = task or Task(), []
+    cuts = []
     if isinstance(task, Words):
-        kept = sorted({0, 1, 2, *map(code.names.index, task.symbols)})  # a code needs three
+        used = numbers("words", [tuple(task.symbols)], code)[0].tolist()
+        kept = sorted({0, 1, 2, *used})  # a code needs three
     else:
         task = replace(task.over(code), letters=None)
         kept = _sample(code.matrix, task, seed)
@@ -87,7 +88,7 @@ def train_both(
     return trials, cuts
 
 
-def spell_probes(code: Encoding, task: Task | Words) -> dict[str, tuple[str, ...]]:
+def _spell_probes(code: Encoding, task: Task | Words) -> dict[str, tuple[str, ...]]:
     """Each probe in the code's own symbols, or () if it changes from run to run."""
     data = task.data(code)
     probes = {probe: tuple(code.names[i] for i in word) for probe, word in data.probes.items()}
@@ -142,4 +143,4 @@ def _trial(
         network = min(losses, key=losses.__getitem__)
         runs = runs or min(RUNS, max(FEWEST_RUNS, affordable(network)))
         result = run(code, network, task=task, runs=runs, seed=seed, jobs=jobs)
-    return Trial(network, result, spell_probes(code, task), floor)
+    return Trial(network, result, _spell_probes(code, task), floor)

@@ -1,6 +1,7 @@
 import io
 import itertools
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -165,6 +166,18 @@ def test_the_report_draws_offline_and_keeps_symbols_as_text(tmp_path, visit):
     assert page.locator("b").count() == 0 and faults == []
 
 
+@pytest.mark.slow
+def test_the_manuals_examples_need_only_the_package(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(trials, "RUNS", 5)
+    manual = (Path(__file__).parents[2] / "docs" / "own-encoding.md").read_text("utf-8")
+    (_, table), (_, commands), (_, example) = re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL)
+    Path("sounds.csv").write_text(table)
+    assert [main(shlex.split(line)[1:]) for line in commands.splitlines()] == [0, 0]
+    exec(example, made := {})
+    assert made["found"].forbidden == ALL and Path("report.html").exists()
+
+
 def test_the_file_may_follow_the_unseen_symbols(tmp_path, capsys):
     (path := tmp_path / "codes.csv").write_text("a,1,0,0\nb,0,1,0\nc,0,0,1\nd,0,0,2\n")
     assert main(["diagnose", str(path), "--unseen", "a", "b", "--no-train"]) == 0
@@ -173,13 +186,3 @@ def test_the_file_may_follow_the_unseen_symbols(tmp_path, capsys):
     assert capsys.readouterr().out == expected
     with pytest.raises(SystemExit, match="2"):
         main(["diagnose", "--unseen", "a", "b"])
-
-
-def test_a_trial_of_only_a_network_and_a_result_is_told_in_the_codes_symbols(tmp_path):
-    code = ie.Encoding(np.eye(4), names="ptmn")
-    result = ie.run(code, lambda *_: lambda x: np.full(len(x), 0.25), runs=2)
-    trial = trials.Trial(ie.MLP(), result)
-    found = type(ie.diagnose(code, train=False))(code, (), ie.swap(code), 0.0, {"SGD": trial})
-    assert found.trials["SGD"].probes["YZ"] == ("m", "n")
-    assert "“m n” 0.25" in " ".join(str(found).split())
-    found.save_report(tmp_path / "report.html")

@@ -7,9 +7,12 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.linalg import block_diag, hadamard
+from scipy.sparse.csgraph import connected_components
 
 import ietools as ie
-from ietools.own import trials
+from ietools.own import task_symmetry, trials
+from ietools.symmetry import EXACT, KINDS, NEARLY, has_swap
 
 ALL, NOT_ADAM = ("SGD", "L-BFGS", "Adam"), ("SGD", "L-BFGS")
 TASKS = [ie.Task(), ie.Task("ABA"), ie.Task("ABB", bad="AAB"), ie.Task("ABA", bad="ABB")]
@@ -81,6 +84,44 @@ def test_a_forbidden_task_has_reflections_that_fix_its_training_words():
 
 def test_a_verdict_needs_no_list_of_the_training_words():
     assert forbidden(np.eye(300), ie.Task("ABCA")) == ALL
+
+
+@pytest.mark.parametrize(
+    ("matrix", "expected"),
+    [
+        (np.eye(130), ALL),
+        (ie.Haar(letters=130).draw().matrix, NOT_ADAM),
+        (block_diag(np.eye(10), ie.Haar(letters=120).draw().matrix), ALL),
+        (ie.NoisyOneHot(1e-7, letters=130).draw().matrix, ()),
+        (ie.Gaussian(10, letters=130).draw().matrix, ()),
+        (np.diag(np.arange(1, 131)), ()),
+    ],
+)
+def test_many_unseen_symbols_need_few_full_tests_each(monkeypatch, matrix, expected):
+    tested = []
+    monkeypatch.setattr(task_symmetry, "has_swap", lambda *a: tested.append(1) or has_swap(*a))
+    assert forbidden(matrix, unseen=120) == expected
+    assert len(tested) < 4 * 120
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("tolerance", "noise"), [(EXACT, 0), (NEARLY, 0), (NEARLY, 4e-4)])
+def test_the_quick_marks_pass_over_no_pair_that_has_a_swap(kind, tolerance, noise):
+    rng, joined = np.random.default_rng(0), 0
+    draws = [rng.integers(-1, 2, (4, 9)) * (rng.random((4, 9)) < 0.6) for _ in range(25)]
+    for draw in [hadamard(8), np.eye(6), 1 - np.eye(6), *draws]:
+        matrix = rng.permutation(np.unique(draw, axis=1), axis=1).astype(float)
+        matrix += noise * rng.uniform(-1, 1, matrix.shape)
+        free = list(range(2, matrix.shape[1]))
+        swaps = [
+            [y < z and has_swap(matrix[:, [0, 1, y, z]], kind, tolerance) for z in free]
+            for y in free
+        ]
+        expected = connected_components(np.array(swaps), directed=False)[1]
+        found = task_symmetry._families(ie.Encoding(matrix), [0, 1], free, kind, tolerance)[free]
+        assert (np.equal.outer(found, found) == np.equal.outer(expected, expected)).all()
+        joined += np.sum(swaps)
+    assert joined > 10
 
 
 def test_training_follows_the_task(monkeypatch, tmp_path):
