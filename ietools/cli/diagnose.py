@@ -32,7 +32,12 @@ def add_commands(commands: Any) -> None:
     )
     command.set_defaults(action=_diagnose, usage_error=command.error)
     add = command.add_argument
-    add("file", nargs="?", type=user_path, help="a table with a row a symbol: text, a workbook or .npy")
+    add(
+        "file",
+        nargs="?",
+        type=user_path,
+        help="a table with a row a symbol: text, a workbook or .npy",
+    )
     add("--unseen", nargs="+", metavar="NAME", help="two symbols or more (default: the last two)")
     add("--pattern", default="AA", help="of the good words, such as ABB (default: AA)")
     add("--bad", metavar="PATTERN", help="a rival pattern that the bad words follow")
