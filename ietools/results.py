@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -16,20 +17,29 @@ from ietools.learners.contract import Rating
 from ietools.learners.kept import Kept, rate, rate_all
 from ietools.store import files
 from ietools.store.writing import PathLike, as_csv, write_atomically
+from ietools.wins import share_won
 
 LOSSES = ("training", "validation", "unseen")
-ROUNDING = {"float32": 1e-6, "float64": 1e-12}  # as a share of a run's largest score
 
 
-class Interval(NamedTuple):
-    """A mean, with the ends of its 95% confidence interval. It prints as ``0.53 ± 0.04``.
-
-    ``0 in gap`` says whether 0 lies between the ends. To add or compare, choose a part by name.
-    """
-
+class _Triple(NamedTuple):
     mean: float
     low: float
     high: float
+
+
+class Interval(_Triple):
+    """A mean, with the ends of its 95% confidence interval. It prints as ``0.53 ± 0.04``.
+
+    ``0 in gap`` says whether 0 lies between the ends. To add or compare, choose a part by name.
+
+    Attributes:
+        mean: the mean.
+        low: the lower end.
+        high: the upper end.
+    """
+
+    __slots__ = ()
 
     def __format__(self, spec: str) -> str:
         spec, half = spec or ".2f", self.high - self.mean
@@ -51,7 +61,9 @@ class Interval(NamedTuple):
             "experiments with one seed, take ie.interval(b.gaps - a.gaps)"
         )
 
-    __radd__ = __sub__ = __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = __add__  # type: ignore[misc]
+    __radd__ = __rsub__ = __mul__ = __rmul__ = __add__
+    __sub__ = __lt__ = __le__ = __gt__ = __ge__ = __add__
+    __array_priority__ = 1  # so that NumPy's numbers leave it to those
 
 
 def interval(values: ArrayLike) -> Interval:
@@ -112,27 +124,10 @@ class Result:
         Chance is 0.5. Unlike the gap, it ignores the size of a difference, unless that is no more
         than rounding.
         """
-        scores, slack = self._scores()
-        shares = []
-        for row, tie in zip(scores[list(self.contrast)].to_numpy(), slack, strict=True):
-            good, bad = row[: self.split], np.sort(row[self.split :])
-            beaten, reached = bad.searchsorted(good - tie), bad.searchsorted(good + tie, "right")
-            shares.append((beaten + reached).mean() / (2 * len(bad)))
+        places = self.ratings.columns.get_indexer(pd.Index(self.contrast))
+        good, bad = np.split(places, [self.split])
+        shares = [share_won(row, good, bad) for row in self.ratings.to_numpy(float)]
         return pd.Series(shares, self.ratings.index, name="wins").mask(self.diverged)
-
-    def _scores(self) -> tuple[pd.DataFrame, Array]:
-        """The numbers that the learner computed, and how far rounding may move them in each run."""
-        from scipy.special import logit
-
-        ratings, learner = self.ratings, self.settings.get("learner", {})
-        if {"optimizer", "dtype"} <= set(learner) and "code" not in learner:
-            # A network rounds its logits, so tiny ratings may still differ for a reason.
-            scores: Any = ratings.clip(np.finfo(float).tiny, np.nextafter(1, 0)).pipe(logit)
-            precision = learner["dtype"]
-        else:
-            single = ratings.equals(ratings.astype("float32").astype(float))
-            scores, precision = ratings, "float32" if single else "float64"
-        return scores, ROUNDING[precision] * scores.abs().max(axis=1).to_numpy()
 
     @property
     def gap(self) -> Interval:
@@ -144,10 +139,10 @@ class Result:
         """For each run, whether its numbers overflowed or its training loss grew tenfold."""
         return self.ratings.isna().any(axis=1).rename("diverged")
 
-    @property
+    @cached_property
     def models(self) -> list[Rating]:
         """Each run's rating function, which takes encoded words. It needs ``keep=True``."""
-        return [run.model for run in self._kept()]
+        return [run.model for run in self._checked()]
 
     @property
     def codes(self) -> list[Encoding]:
@@ -161,7 +156,7 @@ class Result:
             words: tuples of the names of symbols, such as ``[("Y", "Z")]``, whose column is
                 ``Y Z``. Each run encodes them by its own code.
         """
-        return rate(self._kept(), words).set_axis(self.ratings.index)
+        return rate(self._checked(), words).set_axis(self.ratings.index)
 
     def rate_all(self, pattern: str = "AB") -> pd.DataFrame:
         """Return the mean rating of every two-letter word. It needs ``keep=True``.
@@ -170,7 +165,7 @@ class Result:
             pattern: how the letter of a row (A) and that of a column (B) make a word. Longer
                 words need one of their own length, such as ``"ABB"``.
         """
-        return rate_all(self._kept(), pattern)
+        return rate_all(self._checked(), pattern)
 
     def _kept(self) -> tuple[Kept, ...]:
         if self.kept is None:
@@ -178,9 +173,12 @@ class Result:
                 "this result has no models; pass keep=True to run or sweep "
                 "(a saved file never holds them)"
             )
-        for run in self.kept:
-            run.check()
         return self.kept
+
+    def _checked(self) -> tuple[Kept, ...]:
+        for run in self._kept():
+            run.check()
+        return self._kept()
 
     def losses(self, on: str = "unseen") -> pd.DataFrame:
         """Return the cross-entropy, with a row a run and a column an epoch.

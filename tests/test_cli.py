@@ -296,6 +296,12 @@ def test_our_own_output_is_replaced_whichever_release_wrote_it(here):
         assert len(pd.read_csv("out/ratings.csv")) == ie.load("out/result.npz").runs == runs
 
 
+def test_an_export_with_no_receipt_is_replaced_if_nothing_would_change(here):
+    assert main(WRITERS["out/aab.csv"].split()) == 0
+    Path("out/.ietools-written").unlink()
+    assert main(WRITERS["out/aab.csv"].split()) == 0
+
+
 def test_a_full_disk_leaves_all_the_old_output(here, monkeypatch):
     def small_disk(descriptor):
         if os.fstat(descriptor).st_size > 100_000:  # only the figure is so large

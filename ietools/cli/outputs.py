@@ -25,7 +25,8 @@ def check_replaceable(paths: Iterable[Path], flag: str) -> None:
 
 def write_output(contents: Mapping[Path, bytes], flag: str) -> None:
     """Write files into one folder, all or none, and note what they hold."""
-    check_replaceable(contents, flag)
+    same = [path for path, new in contents.items() if path.is_file() and path.read_bytes() == new]
+    check_replaceable([path for path in contents if path not in same or path.is_symlink()], flag)
     # The receipt goes first and keeps its old lines, so no kill leaves a file without its line.
     write_together({**receipt(contents), **contents})
 

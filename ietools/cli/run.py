@@ -97,6 +97,7 @@ def _add_receipt(out: Path) -> None:
             and locate(out / "cache", result.settings).exists()
             and contents[out / "ratings.csv"] == result.table().to_csv().encode()
             and b'"meta":"Bars give the mean rating' in contents[out / "ratings.html"]
+            and contents[out / "ratings.html"].rstrip().endswith(b"</html>")
         ):
             write_together(receipt(contents))
 

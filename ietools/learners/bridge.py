@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ietools._checks import one_of
 from ietools.learners.graph import GNN, head, pass_messages
-from ietools.learners.network import Streams
+from ietools.learners.training import Streams
 
 if TYPE_CHECKING:
     from torch import Tensor

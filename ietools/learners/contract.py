@@ -21,6 +21,7 @@ class Trainer:
     """A learner as an experiment uses it. A *stack* is several runs that are trained at once."""
 
     inputs = "codes"  # or "ids", for letter numbers
+    fresh_models = True  # is each run known to get a model of its own?
 
     def train_stack(
         self, x: Array, y: Array, seeds: Sequence[int], watched: Watched, letters: int

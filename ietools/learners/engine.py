@@ -16,8 +16,8 @@ from torch import Tensor
 from ietools._checks import Array
 from ietools.learners.chunks import Watched, chunks
 from ietools.learners.contract import STOP
-from ietools.learners.gradients import Gradient, Streams
-from ietools.learners.training import Training
+from ietools.learners.gradients import Gradient
+from ietools.learners.training import Streams, Training
 
 LBFGS_MEMORY = 10  # past steps that L-BFGS keeps
 PADDING = 64  # keeps weights off the end of the flat tensor, where Adam's kernel rounds otherwise

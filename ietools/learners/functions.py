@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,30 +12,32 @@ import numpy as np
 from ietools._checks import Array
 from ietools.learners.chunks import Watched, chunks
 from ietools.learners.contract import Learner, Rating, Trainer
-from ietools.learners.seeding import seeded_globals
+from ietools.learners.seeding import seeded_globals, torch_drew_unseeded
 
 
 class OneByOne(Trainer):
     """A learner that knows nothing of stacks. Its scores are its ratings."""
 
     def __init__(self, learner: Learner) -> None:
-        self.learner = learner
+        self.learner, self.fresh_models = learner, isinstance(learner, Classifier)
 
     def train_stack(
         self, x: Array, y: Array, seeds: Sequence[int], watched: Watched, letters: int
     ) -> tuple[list[Rating], Array]:
-        models, ratings = [], []
-        for run, seed in enumerate(seeds):
-            with seeded_globals(seed):
-                rate = self.learner(x[run].copy(), y[run].astype(float), seed)
-                if not callable(rate):
-                    raise TypeError(
-                        f"learner must return a function that rates words, not {rate!r}"
-                    )
-                parts = [_rated(rate, words) for (words,) in chunks(watched[[run]])]
-            models.append(rate)
-            ratings.append(np.concatenate(parts))
-        return models, np.array(ratings)[:, None]
+        runs = [self._run(x[run], y[run], seed, watched[[run]]) for run, seed in enumerate(seeds)]
+        return [model for model, _ in runs], np.array([ratings for _, ratings in runs])[:, None]
+
+    def _run(self, x: Array, y: Array, seed: int, watched: Watched) -> tuple[Rating, Array]:
+        had_torch = "torch" in sys.modules
+        # The main thread waits for no turn, so that threads of the learner's own can have theirs.
+        with seeded_globals(seed, in_turn=threading.current_thread() != threading.main_thread()):
+            rate = self.learner(x.copy(), y.astype(float), seed)
+            if not callable(rate):
+                raise TypeError(f"learner must return a function that rates words, not {rate!r}")
+            ratings = np.concatenate([_rated(rate, words) for (words,) in chunks(watched)])
+        if not had_torch and torch_drew_unseeded(seed):
+            return self._run(x, y, seed, watched)
+        return rate, ratings
 
     def mark(self, scores: Array, labels: Array) -> tuple[Array, Array]:
         """Ratings outside [0, 1] have no cross-entropy, so theirs is NaN."""

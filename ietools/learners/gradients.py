@@ -1,12 +1,13 @@
 """The gradient of each run's loss: by autograd for any network, and by hand for an MLP."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor
 
-Streams = Sequence[np.random.Generator]
+from ietools.learners.training import Streams
+
 Gradient = Callable[[Tensor, Tensor], None]
 """Takes a batch (x, y), and writes the gradient of each run's mean cross-entropy."""
 
@@ -22,7 +23,7 @@ def by_autograd(
         slopes = _sigmoid(logits.detach().clone()).sub_(y).div_(y.shape[1])
         gradients = torch.autograd.grad(logits, leaves, slopes, materialize_grads=True)
         for target, gradient in zip(out, gradients, strict=True):
-            target.copy_(gradient)
+            target.copy_(gradient.detach())  # older torch tracks the zeros of an unused weight
 
     return write
 

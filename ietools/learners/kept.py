@@ -9,7 +9,7 @@ import pandas as pd
 from ietools._checks import Array
 from ietools.encodings import Encoding
 from ietools.learners.chunks import Unencoded, chunks
-from ietools.learners.contract import Rating
+from ietools.learners.contract import Rating, Trainer
 from ietools.words import checked, name, numbers
 
 SAMPLE = 100  # words whose ratings show whether a model is still that of its run
@@ -24,6 +24,7 @@ class Kept:
         model: its rating function.
         code: the encoding that it was trained with.
         ids: whether it takes letter numbers, and not their codes.
+        fresh: whether it is known to be no other run's model.
         sample: the letter numbers of some words that the run rated.
         ratings: their ratings at the end of the run, which are NaN if it diverged.
     """
@@ -31,14 +32,24 @@ class Kept:
     model: Rating
     code: Encoding
     ids: bool
+    fresh: bool
     sample: Array
     ratings: Array
 
     @classmethod
-    def of(cls, model: Rating, code: Encoding, words: Array, ratings: Array, ids: bool) -> "Kept":
+    def of(
+        cls, model: Rating, code: Encoding, words: Array, ratings: Array, learner: Trainer
+    ) -> "Kept":
         """Keep a model, with a sample from all the words that its run rated."""
         places = np.linspace(0, len(words) - 1, min(len(words), SAMPLE)).astype(int)
-        return cls(model, code, ids, words[places], ratings[places])
+        return cls(
+            model,
+            code,
+            learner.inputs == "ids",
+            learner.fresh_models,
+            words[places],
+            ratings[places],
+        )
 
     @property
     def diverged(self) -> bool:
@@ -54,6 +65,8 @@ class Kept:
 
     def check(self) -> None:
         """Refuse a model that no longer gives the ratings of its run."""
+        if self.fresh:
+            return
         if not np.allclose(self.rate(self.sample), self.ratings, 1e-4, 1e-5, equal_nan=True):
             raise ValueError(
                 "a kept model does not give the ratings that it gave in its run. The learner must "

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ietools._checks import real, settle, whole
-from ietools.learners.network import Network, Streams, affine
+from ietools.learners.network import Network, affine
+from ietools.learners.training import Streams
 
 if TYPE_CHECKING:
     from torch import Tensor

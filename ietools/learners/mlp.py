@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ietools._checks import one_of, settle, whole
-from ietools.learners.network import Network, Streams, affine
+from ietools.learners.network import Network, affine
+from ietools.learners.training import Streams
 
 if TYPE_CHECKING:
     from torch import Tensor

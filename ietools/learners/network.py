@@ -16,7 +16,7 @@ import numpy as np
 
 from ietools._checks import Array, generator, one_of, real, settle
 from ietools.learners.chunks import Watched
-from ietools.learners.training import Training
+from ietools.learners.training import Streams, Training
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -27,8 +27,6 @@ STARTS = ("normal", "uniform", "torch", "glorot", "zeros")
 MAX_PARAMETERS = 50_000_000
 STACK_FLOATS = 2_000_000  # a stack of about this many numbers stays in a processor's cache
 MAX_STACK = 50
-
-Streams = Sequence[np.random.Generator]
 
 
 @dataclass(frozen=True, kw_only=True)

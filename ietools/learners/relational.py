@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from ietools._checks import settle, whole
 from ietools.learners.mlp import MLP
-from ietools.learners.network import Network, Streams, affine
+from ietools.learners.network import Network, affine
+from ietools.learners.training import Streams
 
 if TYPE_CHECKING:
     from torch import Tensor

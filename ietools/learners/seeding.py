@@ -4,7 +4,7 @@ import random
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import numpy as np
 
@@ -12,9 +12,9 @@ _TURN = threading.RLock()  # threads share the global generators, so they take t
 
 
 @contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
+def seeded_globals(seed: int, *, in_turn: bool = True) -> Iterator[None]:
     """Seed the generators of Python and NumPy, and that of torch if it is loaded."""
-    with _TURN, ExitStack() as restore:
+    with _TURN if in_turn else nullcontext(), ExitStack() as restore:
         restore.callback(random.setstate, random.getstate())
         random.seed(seed)
         restore.callback(np.random.set_state, np.random.get_state())
@@ -23,3 +23,12 @@ def seeded_globals(seed: int) -> Iterator[None]:
             restore.callback(torch.set_rng_state, torch.get_rng_state())
             torch.default_generator.manual_seed(seed % 2**64)  # torch.manual_seed seeds every GPU
         yield
+
+
+def torch_drew_unseeded(seed: int) -> bool:
+    """After code that may have been the first to import torch: did it draw without this seed?"""
+    torch = sys.modules.get("torch")
+    if torch is None or torch.initial_seed() == seed:
+        return False
+    unused = torch.Generator().manual_seed(torch.initial_seed())
+    return not unused.get_state().equal(torch.get_rng_state())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 LEARNING_RATES = {"adam": 0.001, "sgd": 0.025, "lbfgs": 1.0}
+
+Streams = Sequence[np.random.Generator]
+"""A random generator for each run of a stack."""
 
 
 @dataclass(frozen=True, kw_only=True)

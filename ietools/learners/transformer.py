@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ietools._checks import settle, whole
-from ietools.learners.network import Network, Streams, affine
+from ietools.learners.network import Network, affine
+from ietools.learners.training import Streams
 
 if TYPE_CHECKING:
     from torch import Tensor

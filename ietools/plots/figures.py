@@ -61,7 +61,7 @@ def ratings(result: Result, **options: Any) -> Figure:
         "yaxis_range": [-0.03, 1.05] if inside else None,
         "barmode": "overlay",
     }
-    return _of_results([result], traces, _with(defaults, options))
+    return _of_results([result], traces, defaults | options)
 
 
 def losses(result: Result, on: str = "unseen", **options: Any) -> Figure:
@@ -85,7 +85,7 @@ def losses(result: Result, on: str = "unseen", **options: Any) -> Figure:
         "their mean with its 95% interval.",
     }
     mean = band(result.epochs, table.to_numpy().T, "mean", markers=False)
-    return _of_results([result], [each, *mean], _with(defaults, options))
+    return _of_results([result], [each, *mean], defaults | options)
 
 
 def gaps(
@@ -99,6 +99,11 @@ def gaps(
         measure: ``"gap"``, or ``"wins"`` to draw those instead.
     """
     one_of("measure", measure, MEASURES)
+    if "y" in options:
+        raise TypeError(
+            "y= would only label the axis; choose what is drawn with measure=, and reword its "
+            "label with yaxis_title="
+        )
     for curve in curves.values():
         _check_results("each curve, as in {'Adam': results},", curve)
     traces = [
@@ -113,7 +118,7 @@ def gaps(
         "showlegend": len(curves) > 1,
     }
     shown = [result for results in curves.values() for result in results.values()]
-    return _of_results(shown, traces, _with(defaults, options))
+    return _of_results(shown, traces, defaults | options)
 
 
 def sweep(
@@ -134,7 +139,8 @@ def sweep(
     for name, curve in curves.items():
         if all(isinstance(x, Real) for x in curve):
             curves[name] = {x: curve[x] for x in sorted(curve)}
-    return gaps(curves, measure=measure, **_with({"x": names[0], "showlegend": True}, options))
+    defaults: dict[str, Any] = {"x": names[0], "showlegend": True}
+    return gaps(curves, measure=measure, **defaults | options)
 
 
 def words(result: Result, **options: Any) -> Figure:
@@ -148,7 +154,7 @@ def words(result: Result, **options: Any) -> Figure:
         "about": "The mean rating of every word, from orange (0) to blue (1).",
     }
     rows, columns = list(means.index), list(means.columns)
-    made = heatmap(means, rows, columns, "rating", (0, 1), **_with(defaults, options))
+    made = heatmap(means, rows, columns, "rating", (0, 1), **defaults | options)
     return _note_divergence(made, [result])
 
 
@@ -163,7 +169,7 @@ def rating_map(results: Mapping[Any, Result], x: str, **options: Any) -> Figure:
     }
     made = heatmap(
         means, [*map(_shown, means.index)], list(results), "rating", (0, 1),
-        **_with(defaults, options),
+        **defaults | options,
     )  # fmt: skip
     return _note_divergence(made, list(results.values()))
 
@@ -263,16 +269,6 @@ def band(
         legendgroup=name,
     )
     return [shade, line]
-
-
-def _with(defaults: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-    """Add the caller's options. One named x or y would label an axis as what it does not show."""
-    if axes := sorted({"x", "y"} & set(options)):
-        raise TypeError(
-            f"{axes[0]}= does not choose what is drawn; gaps and sweep take measure=, losses takes "
-            f"on=, and {axes[0]}axis_title= rewords a label"
-        )
-    return defaults | options
 
 
 def _counted(result: Result) -> int:

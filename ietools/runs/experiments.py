@@ -2,6 +2,7 @@
 
 import reprlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ietools.encodings import Encoding, Family
 from ietools.learners.contract import Trainer
 from ietools.learners.functions import as_learner, as_trainer
 from ietools.learners.mlp import MLP
-from ietools.store.settings import record
+from ietools.store.settings import record, record_learner
 from ietools.tasks import Data, Task
 from ietools.words import Words
 
@@ -66,7 +67,7 @@ class Experiment:
         data = self.task.data(code, np.random.default_rng(streams[1]))
         return code, data, int(streams[2].generate_state(1)[0])
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int, int]:
         """The shape of one run's encoded training words: (words, slots, dim)."""
         code = self.code.draw(0)
@@ -86,5 +87,10 @@ class Experiment:
     def settings(self) -> dict[str, Any]:
         """Everything that run i depends on, as plain data."""
         task = self.task.over(self.code) if isinstance(self.task, Task) else self.task
-        parts = {"code": self.code, "learner": self.learner, "task": task, "seed": self.seed}
-        return {name: record(part) for name, part in parts.items()}
+        learner = record_learner(self.learner)
+        return {
+            "code": record(self.code),
+            "learner": learner,
+            "task": record(task),
+            "seed": self.seed,
+        }

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from typing import Any
 
 from ietools.results import Result, join, load
 from ietools.runs.experiments import Experiment
@@ -14,8 +15,10 @@ SAVE_EVERY = 2.0  # seconds between saves of an unfinished experiment
 class Ledger:
     """Gathers an experiment's runs in order. With `resume`, it starts from those in the cache."""
 
-    def __init__(self, experiment: Experiment, cache: PathLike | None, resume: bool) -> None:
-        self.experiment, self.cache, self.settings = experiment, cache, experiment.settings()
+    def __init__(
+        self, experiment: Experiment, settings: dict[str, Any], cache: PathLike | None, resume: bool
+    ) -> None:
+        self.experiment, self.settings, self.cache = experiment, settings, cache
         path = None if cache is None else locate(cache, self.settings)
         earlier = [load(path)] if path and path.exists() else []
         self.parts = earlier if resume else []

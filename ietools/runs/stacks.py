@@ -120,5 +120,5 @@ def _rate(experiment: Experiment, stack: Stack, first: Draw, keep: bool) -> Resu
         split=len(key.sides[0]),
         epochs=tuple(learner.checkpoints()),
         curves=curves,
-        kept=tuple(Kept.of(*run, ids=ids) for run in runs) if keep else None,
+        kept=tuple(Kept.of(*run, learner=learner) for run in runs) if keep else None,
     )

@@ -94,14 +94,12 @@ def sweep(
         whole("stack", stack, 1)
 
     # In a cache, experiments that differ only in their number of runs share one file.
-    keys = {
-        label: label if cache is None else identity(experiment.settings())
-        for label, experiment in experiments.items()
-    }
+    settings = {label: experiment.settings() for label, experiment in experiments.items()}
+    keys = {label: label if cache is None else identity(settings[label]) for label in experiments}
     ledgers: dict[Hashable, Ledger] = {}
     for label, experiment in experiments.items():
         if keys[label] not in ledgers or ledgers[keys[label]].experiment.runs < experiment.runs:
-            ledgers[keys[label]] = Ledger(experiment, cache, resume=not keep)
+            ledgers[keys[label]] = Ledger(experiment, settings[label], cache, resume=not keep)
     unfinished = [ledger for ledger in ledgers.values() if ledger.done < ledger.experiment.runs]
     _finish(unfinished, keep, jobs, stack, progress)
 

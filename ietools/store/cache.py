@@ -12,6 +12,8 @@ from ietools.store import files
 from ietools.store.settings import check_recorded, identity, parts
 from ietools.store.writing import PathLike
 
+OURS = re.compile(r".+-[0-9a-f]{12,16}(-\d+)?")  # the names that a cache gives
+
 
 def name(settings: dict[str, Any]) -> str:
     """The name of a file with these settings: a few words for people, and then the identity."""
@@ -23,8 +25,8 @@ def name(settings: dict[str, Any]) -> str:
 def locate(folder: PathLike, settings: dict[str, Any], *, mend: bool = False) -> Path:
     """Return the file whose header shows these settings, or else a free name for one.
 
-    The header decides, so a file may have any name. A damaged file under the usual name is an
-    error, unless the caller means to `mend` it.
+    The header decides, so a file of another release is found too. A file that a user has named is
+    never taken. A damaged file under the usual name is an error, unless the caller will `mend` it.
     """
     check_recorded(settings)
     usual, wanted = Path(folder, name(settings)).expanduser(), identity(settings)
@@ -37,7 +39,7 @@ def locate(folder: PathLike, settings: dict[str, Any], *, mend: bool = False) ->
         if mend:
             return usual
         raise
-    for path in sorted(usual.parent.glob("*.npz")):
+    for path in sorted(p for p in usual.parent.glob("*.npz") if OURS.fullmatch(p.stem)):
         with suppress(OSError, ValueError):  # nothing shows that a damaged file is ours
             if _identity_of(path) == wanted:
                 return path

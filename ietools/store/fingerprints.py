@@ -4,6 +4,8 @@ import copyreg
 import dis
 import hashlib
 import inspect
+import json
+import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +17,9 @@ from typing import Any
 import numpy as np
 
 EDITION = 2  # raise it when a release runs users' code otherwise, so that old runs are not reused
-LIBRARIES = {"ietools", "sklearn", "numpy", "scipy", "torch", *sys.stdlib_module_names}
+LIBRARIES = {"ietools", "sklearn", "numpy", "scipy", "torch"}
+STDLIB = Path(random.__file__).parent
+HIDING = {"eval", "exec", "globals", "__import__", "import_module"}  # the values that code reads
 HEAP_TYPE = 1 << 9  # the flag of a class that was made while Python ran
 BOOKKEEPING = {  # what Python adds to a class or a module, with no bearing on what it does
     *("__dict__", "__weakref__", "__doc__", "__module__", "__annotations__", "__slotnames__"),
@@ -37,20 +41,35 @@ def fingerprint(value: Any) -> str:
 
 def is_standard(code: Any) -> bool:
     """Say whether a class or function is of Python or of the libraries that ietools relies on."""
-    return _is_published(code) and _library(code.__module__) in LIBRARIES
+    return _is_published(code) and _is_relied_on(code.__module__)
+
+
+def _is_relied_on(module: object) -> bool:
+    name = str(module).partition(".")[0]
+    if name not in sys.stdlib_module_names:
+        return name in LIBRARIES
+    file = _file(name)  # a user's own profile.py hides Python's
+    return file.suffix != ".py" or file.is_relative_to(STDLIB)
+
+
+def _file(module: str) -> Path:
+    return Path(getattr(sys.modules.get(module), "__file__", None) or "")
 
 
 def _library(module: object) -> str | None:
-    """Name an installed package. Unless we rely on it, add its version and a digest of its code."""
+    """Name an installed package. Unless we rely on it, add its code and the module's constants."""
     name = str(module).partition(".")[0]
-    if name in LIBRARIES:
+    if _is_relied_on(name):
         return name
-    package = sys.modules.get(name)
-    file = Path(getattr(package, "__file__", "") or "")
     # A notebook's __main__ may be a launcher that lies among the packages.
-    if name == "__main__" or not {"site-packages", "dist-packages"} & set(file.parts):
+    if name == "__main__" or not {"site-packages", "dist-packages"} & set(_file(name).parts):
         return None
-    return f"{name} {getattr(package, '__version__', '')} {_sources(file)}"
+    constants = []
+    for key, item in sorted(getattr(sys.modules.get(str(module)), "__dict__", {}).items()):
+        with suppress(TypeError, ValueError):  # it is no plain data
+            if key == "__version__" or not key.startswith("_"):
+                constants.append(json.dumps([key, item]))
+    return f"{name} {_sources(_file(name))} {constants}"
 
 
 @cache  # as Python caches the package itself
@@ -81,6 +100,8 @@ def _describe(value: Any, seen: Seen) -> Any:
         return ["set", sorted(repr(_describe(item, dict(seen))) for item in value)]
     if isinstance(value, type | FunctionType) and _is_published(value):
         return [_library(value.__module__), value.__module__, value.__qualname__]
+    if value is vars(random)["_inst"] or value is vars(np.random.mtrand)["_rand"]:
+        return "a global generator, which each run seeds"
     if id(value) in seen:
         return ["again", seen[id(value)][0]]
     seen[id(value)] = len(seen), value  # kept alive, so that nothing else takes its id
@@ -137,11 +158,11 @@ def _named(function: FunctionType, code: CodeType) -> Iterator[tuple[str, Any]]:
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     for at, step in enumerate(steps):
         name = step.argval
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            if name in scope:
-                yield name, scope[name]
-            elif name in ("eval", "exec", "globals"):
-                raise TypeError(f"{name}() hides which values it reads")
+        named = step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
+        if named and name in scope and name != "import_module":
+            yield name, scope[name]
+        elif (named and name in HIDING) or (step.opcode in dis.hasname and name == "import_module"):
+            raise TypeError(f"{name}() hides which values it reads")
         elif step.opname == "IMPORT_NAME":
             level, wanted = steps[at - 2].argval, steps[at - 1].argval
             with suppress(ImportError):

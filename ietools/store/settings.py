@@ -24,18 +24,30 @@ def record(value: Any) -> Any:
         return {"type": "Encoding", "names": list(value.names), "matrix": value.matrix.tolist()}
     if isinstance(value, np.generic | np.ndarray) and value.dtype.char not in "gG":  # long doubles
         return record(value.tolist())
-    if isinstance(value, list | tuple | range):
-        return [record(item) for item in value]
-    if isinstance(value, dict):
-        return {str(key): record(item) for key, item in value.items()}
-    if value is None or isinstance(value, str | int | float):
+    if value is None or type(value) in (str, int, float, bool):
         return value
+    if is_standard(type(value)):  # a user's own kind of tuple, say, has code that counts
+        if isinstance(value, list | tuple | range):
+            return [record(item) for item in value]
+        if isinstance(value, dict):
+            return {str(key): record(item) for key, item in value.items()}
     if (fields := _fields(value)) is None:  # a function, say, or a splitter of scikit-learn
-        return {"code": getattr(value, "__qualname__", type(value).__qualname__)} | signed(value)
-    found = {"type": type(value).__name__} | record(fields)
+        return {"code": _name(value)} | signed(value)
+    found: dict[str, Any] = {"type": type(value).__name__} | record(fields)
     if _is_fitted(value):
-        return found | {UNRECORDED: "its settings do not show what it has been fitted to"}
-    return found if is_standard(type(value)) else found | signed(value)
+        return found | {UNRECORDED: "its settings do not show what it was fitted to; fit it afresh"}
+    if is_standard(type(value)):
+        return found
+    for part in parts(found):  # the fingerprint covers them all
+        part.pop(UNRECORDED, None)
+    return found | signed(value)
+
+
+def record_learner(learner: Any) -> Any:
+    """The same for a learner, which must have settings if its runs are to be stored."""
+    if _fields(learner) is not None:
+        return record(learner)
+    return {"code": _name(learner), UNRECORDED: "it has no settings to store; make it a dataclass"}
 
 
 def signed(value: Any) -> dict[str, str]:
@@ -43,7 +55,9 @@ def signed(value: Any) -> dict[str, str]:
     try:
         return {FINGERPRINT: fingerprint(value)}
     except TypeError as error:
-        return {UNRECORDED: f"it uses something that cannot be recorded ({error})"}
+        return {
+            UNRECORDED: f"it uses something that cannot be recorded ({error}); give it plain values"
+        }
 
 
 def identity(settings: Any) -> str:
@@ -53,16 +67,11 @@ def identity(settings: Any) -> str:
 
 def check_recorded(settings: dict[str, Any]) -> None:
     """Refuse settings that leave something out, since different work could share their identity."""
-    if "code" in settings.get("learner", {}) and "type" not in settings["learner"]:
-        raise TypeError(
-            f"{settings['learner']['code']} cannot be cached, since a stored run must state its "
-            "settings; make it a dataclass whose fields are those, or leave out cache"
-        )
     for part in parts(settings):
         if UNRECORDED in part:
             raise TypeError(
                 f"{part.get('type') or part.get('code') or part['function']} cannot be cached, "
-                f"since {part[UNRECORDED]}; give it plain values, or leave out cache"
+                f"since {part[UNRECORDED]}, or leave out cache"
             )
 
 
@@ -75,14 +84,20 @@ def parts(entry: Any) -> Iterator[dict[str, Any]]:
         yield from parts(item)
 
 
+def _name(value: Any) -> str:
+    return str(getattr(value, "__qualname__", type(value).__qualname__))
+
+
 def _fields(value: Any) -> dict[str, Any] | None:
-    """The settings of a dataclass or of a scikit-learn estimator."""
+    """The settings of a dataclass, a named tuple or a scikit-learn estimator."""
     if isinstance(value, type):
         return None
     if type(value) is Classifier:
         from sklearn.base import clone
 
         return {"estimator": clone(value.estimator)}  # as it is trained: without any earlier fit
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return dict(value._asdict())
     if not dataclasses.is_dataclass(value):
         return dict(value.get_params(deep=False)) if hasattr(value, "get_params") else None
     fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
@@ -95,7 +110,7 @@ def _fields(value: Any) -> dict[str, Any] | None:
 
 def _is_fitted(value: Any) -> bool:
     """scikit-learn keeps what it learns in attributes whose names end in an underscore."""
-    if dataclasses.is_dataclass(value):
+    if not hasattr(value, "get_params"):
         return False
     others = set(getattr(value, "__dict__", {})) - set(value.get_params(deep=False))
     return any(name.endswith("_") for name in others)

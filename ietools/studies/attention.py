@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from ietools._checks import Array
-from ietools.learners.network import Streams, affine
+from ietools.learners.network import affine
+from ietools.learners.training import Streams
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study
 from ietools.studies.embeddings import UNSEEN, Tabled, embedded, table_runs

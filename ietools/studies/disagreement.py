@@ -11,7 +11,8 @@ import numpy as np
 from ietools._checks import Array
 from ietools.encodings import DenseBinary, Distributed
 from ietools.learners.mlp import MLP
-from ietools.learners.network import Streams, affine
+from ietools.learners.network import affine
+from ietools.learners.training import Streams
 from ietools.runs.experiments import Experiment
 from ietools.store.tables import Table
 from ietools.studies.catalogue import Plan, study

@@ -10,7 +10,8 @@ import pandas as pd
 
 from ietools._checks import Array, one_of, real, settle, whole
 from ietools.encodings import OneHot
-from ietools.learners.network import Network, Streams, affine
+from ietools.learners.network import Network, affine
+from ietools.learners.training import Streams
 from ietools.runs.experiments import Experiment
 from ietools.runs.stacks import Stack
 from ietools.store.tables import Table

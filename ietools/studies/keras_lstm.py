@@ -16,7 +16,8 @@ import pandas as pd
 from ietools._checks import Array
 from ietools.encodings import Distributed, OneHot
 from ietools.learners.lstm import LSTM
-from ietools.learners.network import Streams, affine
+from ietools.learners.network import affine
+from ietools.learners.training import Streams
 from ietools.runs.experiments import Experiment
 from ietools.runs.stacks import Stack
 from ietools.store.tables import Table

@@ -12,7 +12,7 @@ import pandas as pd
 from ietools._checks import Array, real, settle
 from ietools.encodings import NoisyOneHot
 from ietools.learners.mlp import MLP
-from ietools.learners.network import Streams
+from ietools.learners.training import Streams
 from ietools.runs.experiments import Experiment
 from ietools.runs.stacks import Stack
 from ietools.store.tables import Table

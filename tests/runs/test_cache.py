@@ -1,6 +1,7 @@
 """A cache gives each experiment its own runs, never loses any, and reads released files."""
 
 import importlib
+import random
 import shutil
 import subprocess
 import sys
@@ -8,15 +9,17 @@ import threading
 import types
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pytest
 import sklearn
 from packaging.version import Version
+from scipy.stats import loguniform
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -112,6 +115,64 @@ def test_a_package_that_is_installed_again_under_one_version_counts(tmp_path, mo
     assert found[0] == found[2] != found[1]
 
 
+def test_a_constant_of_an_installed_module_counts(tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / "my_lab.py").write_text("CFG = {'p': 0.1}")
+    monkeypatch.syspath_prepend(folder)
+    assert levels_follow("my_lab", tmp_path, monkeypatch)
+
+
+def test_a_users_file_with_a_name_from_pythons_library_counts(tmp_path, monkeypatch):
+    (tmp_path / "colorsys.py").write_text("CFG = {'p': 0.1}")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert levels_follow("colorsys", tmp_path, monkeypatch)
+
+
+def levels_follow(name, folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, name, None)  # so that it is put back as it was
+    del sys.modules[name]
+    lab = importlib.import_module(name)
+
+    @dataclass(frozen=True)
+    class Asking:
+        def __call__(self, x, y, seed):
+            return Level(lab.CFG["p"])(x, y, seed)
+
+    found = []
+    for lab.CFG["p"] in (0.1, 0.9):
+        found += list(ie.run(CODE, Asking(), runs=1, cache=folder).ratings["YY"])
+    return found == [0.1, 0.9]
+
+
+def test_named_tuples_with_equal_fields_get_their_own_results(tmp_path):
+    class Low(NamedTuple):
+        k: int = 1
+
+        def __call__(self, x, y, seed):
+            return Level(0.1)(x, y, seed)
+
+    class High(Low):
+        def __call__(self, x, y, seed):
+            return Level(0.9)(x, y, seed)
+
+    results = [ie.run(CODE, each, runs=1, cache=tmp_path) for each in (Low(), High())]
+    assert [result.ratings["YY"][0] for result in results] == [0.1, 0.9]
+
+
+def test_the_state_of_a_global_generator_does_not_count():
+    search = RandomizedSearchCV(SVC(), {"C": loguniform(0.1, 10)})
+    before = record([search, random.gauss, np.random.normal])
+    np.random.normal(), random.random()
+    assert record([search, random.gauss, np.random.normal]) == before
+    assert record(RandomizedSearchCV(SVC(), {"C": loguniform(0.1, 20)})) != before[0]
+
+
+def test_a_file_that_a_user_named_is_left_alone(tmp_path):
+    ie.run(CODE, TINY, runs=2).save(tmp_path / "pilot.npz")
+    ie.run(CODE, TINY, runs=5, cache=tmp_path)
+    assert ie.load(tmp_path / "pilot.npz").runs == 2
+
+
 def searches(folds=3, score=chi2):
     return [
         GridSearchCV(SVC(), {"C": [1, 10]}, cv=StratifiedKFold(folds)),
@@ -170,7 +231,13 @@ def test_what_cannot_be_recorded_is_refused(tmp_path):
             with lock:
                 return Level()(x, y, seed)
 
-    for learner in (frozen(fitted), make_pipeline(StandardScaler(), frozen(fitted)), Locked()):
+    @dataclass(frozen=True)
+    class Importing:
+        def __call__(self, x, y, seed):
+            return importlib.import_module("helpers").learn(x, y, seed)
+
+    pipeline = make_pipeline(StandardScaler(), frozen(fitted))
+    for learner in (frozen(fitted), pipeline, Locked(), Importing()):
         with pytest.raises(TypeError, match="cannot be cached"):
             ie.run(CODE, learner, runs=1, cache=tmp_path)
     assert ie.run(CODE, Locked(), runs=1).runs == ie.run(CODE, frozen(fitted), runs=1).runs == 1

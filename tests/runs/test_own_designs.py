@@ -164,7 +164,10 @@ def test_wins_count_pairs_in_order_and_half_of_each_tie():
     np.testing.assert_allclose(replace(result, ratings=ratings).wins, (np.mean(signs, 0) + 1) / 2)
 
 
-@pytest.mark.parametrize("learner", [SVC(), ie.MLP((), init="zeros", optimizer="sgd")], ids=str)
+LINEAR = ie.MLP((), init="zeros", optimizer="sgd")
+
+
+@pytest.mark.parametrize("learner", [SVC(), LINEAR, lambda x, y, seed: LINEAR(x, y, seed)])
 def test_rounding_wins_no_pair(learner):
     """On a rotated one-hot code, both rate YY as they do YZ, but for the last bits."""
     result = ie.run(ie.Haar().draw(3), learner, runs=10)
@@ -172,10 +175,24 @@ def test_rounding_wins_no_pair(learner):
     assert result.wins.tolist() == [0.5] * 10
 
 
-def test_a_networks_tiny_ratings_still_have_an_order():
-    result = ie.run(FAMILY, TINY, runs=1)
-    ratings = result.ratings.assign(YY=1e-20, ZZ=1e-20, YZ=1e-21, ZY=0.0)
-    assert replace(result, ratings=ratings).wins[0] == 1
+@pytest.mark.parametrize(
+    ("good", "bad", "wins"),
+    [
+        (1e-20, 1e-21, 1),
+        (1e-200, 0, 1),
+        (1, 1 - 1e-12, 1),
+        (0.3 + 1e-10, 0.3, 1),
+        (-2 + 1e-9, -2, 1),
+        (0.1 + 0.2, 0.3, 0.5),
+        (1, 1 - 1e-16, 0.5),
+        (1e-17, -1e-17, 0.5),
+    ],
+)
+def test_a_tiny_difference_wins_unless_rounding_could_make_it(good, bad, wins):
+    result = ie.run(FAMILY, Likeness(), runs=1)
+    for first, second, share in ((good, bad, wins), (bad, good, 1 - wins)):
+        ratings = result.ratings.assign(YY=first, ZZ=first, YZ=second, ZY=second)
+        assert replace(result, ratings=ratings).wins[0] == share
 
 
 @pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
@@ -253,6 +270,7 @@ def test_a_learner_that_refits_one_object_is_noticed():
     for use in (lambda: result.rate(["YZ"]), result.rate_all, lambda: result.models):
         with pytest.raises(ValueError, match="refit one object"):
             use()
+    assert len(result.codes) == 2
 
 
 @pytest.mark.parametrize("label", LEARNERS)

@@ -49,7 +49,7 @@ def test_an_interval_holds_what_lies_between_its_ends():
 @pytest.mark.parametrize("name", ["add", "sub", "mul", "lt", "le", "gt", "ge"])
 def test_an_interval_is_not_taken_for_a_tuple_of_three(name):
     gap, operation = ie.interval([1, 2]), getattr(operator, name)
-    for pair in ((gap, gap), (gap, 2), (2, gap), ((1, 2, 3), gap)):
+    for pair in ((gap, gap), (gap, 2), (2, gap), (np.float64(2), gap), ((1, 2, 3), gap)):
         with pytest.raises(TypeError):
             operation(*pair)
 

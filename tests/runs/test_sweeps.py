@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import joblib
@@ -150,6 +151,30 @@ def test_long_work_in_a_plain_script_goes_to_workers_within_the_cpu_limit(tmp_pa
     assert (1 <= workers <= 2, threads) == (True, 1)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     assert python(WHERE, tmp_path).split()[0] == "0"
+
+
+@pytest.mark.slow
+def test_a_learner_that_is_the_first_to_import_torch_follows_the_seed(tmp_path):
+    script = """
+import numpy as np, ietools as ie
+def drawing(x, y, seed):
+    import torch
+    level = torch.rand(()).item()
+    return lambda words: np.full(len(words), level)
+first, again = (ie.run(ie.OneHot(), drawing, runs=2, jobs=1).ratings for _ in range(2))
+print(first.equals(again))
+"""
+    assert python(script, tmp_path).strip() == "True"
+
+
+def test_a_learner_may_train_others_in_threads_of_its_own():
+    def committee(x, y, seed):
+        pool = ThreadPoolExecutor(1)
+        member = pool.submit(ie.run, ie.OneHot(), Counting(0.25), runs=1).result(timeout=120)
+        pool.shutdown()
+        return lambda words: np.full(len(words), member.ratings["YY"][0])
+
+    assert ie.run(ie.OneHot(), committee, runs=1, jobs=1).ratings["YY"][0] == 0.25
 
 
 @pytest.mark.slow

@@ -59,11 +59,9 @@ def test_an_axis_is_labelled_as_what_it_shows(results):
     assert figure.layout.yaxis.title.text == "wins"
     assert np.allclose(figure.data[-1].y, [results[sigma, 3].wins.mean() for sigma in (0.1, 0.3)])
     assert ie.plots.sweep(results, NAMES, yaxis_title="Lücke").layout.yaxis.title.text == "Lücke"
-    for wrong in ({"y": "wins"}, {"x": "width"}, {"measure": "luck"}):
+    for wrong in ({"y": "wins"}, {"measure": "luck"}):
         with pytest.raises((TypeError, ValueError), match="measure"):
             ie.plots.sweep(results, NAMES, **wrong)
-    with pytest.raises(TypeError, match="on="):
-        ie.plots.losses(results[0.1, 3], y="training")
 
 
 def test_the_map_of_words_agrees_with_the_probes():

@@ -13,11 +13,12 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from ietools._checks import Array
 from ietools.learners import engine
 from ietools.learners.chunks import Watched
-from ietools.learners.gradients import Gradient, Streams, by_autograd
+from ietools.learners.gradients import Gradient, by_autograd
 from ietools.learners.torch_module.builder import Builder, memory, tensors
 from ietools.learners.torch_module.generators import seeded
 from ietools.learners.torch_module.rating import TrainedModule, loss, scores
 from ietools.learners.torch_module.safe_layers import Form, safe_form
+from ietools.learners.training import Streams
 
 SIZES = {100: 100_000, 50: 160_000}  # runs in a stack, and the most numbers that each may hold
 LANES, BLOCK = 4, 32  # see `_places`
