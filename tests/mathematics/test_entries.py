@@ -1,11 +1,12 @@
 import itertools
 import random
+from fractions import Fraction
 
 import pytest
 import sympy as sp
 
 from ietools.entries import Entries, delta, i, j, n, pi, pi_inv, t
-from ietools.proofs import evaluate, matrices
+from ietools.proofs import diag, evaluate, matrices, scalars
 
 J, P, Q, Qt, S, R, X = matrices("J P Q Qt S R X")
 GIVEN = {J: 1, P: delta(i, t(j)), Q: delta(i, pi(j)), Qt: delta(j, pi(i))}
@@ -73,7 +74,7 @@ def test_the_rules_and_the_theorem_are_proved():
         assert prover.proves((J - 1) ** 2 * P, P * (J - 1) ** 2)
         assert prover.proves(E * E_INV, 1) and prover.proves(E_INV * E, 1)
         assert prover.proves(E * P * E_INV, Q * P * Qt)
-    assert checker.proves(sp.diag(E, E) * sp.diag(E_INV, E_INV), sp.eye(2))
+    assert checker.proves(diag(E, E) * diag(E_INV, E_INV), diag(1, 1))
 
 
 def test_the_swap_is_the_permutation_that_it_should_be():
@@ -183,21 +184,19 @@ def test_a_denominator_may_not_vanish_at_any_size(below):
 
 
 def test_other_denominators_are_allowed():
-    a, b = sp.symbols("a b")
+    a, b = scalars("a b")
     assert ENTRIES.proves(P * J / (2 * n - 5), J / (2 * n - 5))
     assert ENTRIES.checker(RULES).proves(P * J / (a + n * b) / a, J / (a + n * b) / a)
 
 
-@pytest.mark.parametrize("index", [0, 1, 3, n + 1, n - 2, i + 1, sp.Symbol("k"), t(n + 1)])
+@pytest.mark.parametrize("index", [0, 1, 3, n + 1, n - 2, sp.Symbol("i"), *scalars("i"), J])
 def test_an_index_that_may_be_out_of_range_is_refused(index):
-    for build in (lambda x: delta(i, x), pi, pi_inv):
+    for build in (lambda x: delta(i, x), pi, pi_inv, t):
         with pytest.raises(ValueError):
             build(index)
 
 
-@pytest.mark.parametrize(
-    "entry", [i, pi(j), 0.5, 2**n, 1 / delta(i, j), sp.KroneckerDelta(i, 0), sp.Symbol("a"), J]
-)
+@pytest.mark.parametrize("entry", [i, pi(j), 0.5, i is j, sp.Symbol("n"), *scalars("a i"), J, J**0])
 def test_an_entry_outside_the_language_is_refused(entry):
     with pytest.raises(ValueError):
         Entries({X: entry})
@@ -206,7 +205,7 @@ def test_an_entry_outside_the_language_is_refused(entry):
 def test_what_cannot_be_worked_out_is_refused():
     with pytest.raises(ValueError):
         Entries({sp.Symbol("J"): 1})
-    for expression in (J * X, delta(i, j) * J, sp.Symbol("J", commutative=False) ** -1):
+    for expression in (J * X, delta(i, j), delta(i, i), scalars("a")[0] * J, diag(J, J)):
         with pytest.raises(ValueError):
             ENTRIES.entry(expression)
     with pytest.raises(ValueError):
@@ -217,4 +216,67 @@ def test_what_cannot_be_worked_out_is_refused():
 def test_rewriting_refuses_an_inverse_that_fails_at_one_size(method):
     rewrite = getattr(ENTRIES.checker(RULES), method)
     with pytest.raises(ValueError, match="n"):
-        rewrite((J - 2) * (J / (2 * (n - 2)) - sp.S.Half) - 1)
+        rewrite((J - 2) * (J / (2 * (n - 2)) - Fraction(1, 2)) - 1)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        lambda: 1 if i != j else 0,
+        lambda: int(i == j),
+        lambda: int(pi(i) == j),
+        lambda: int(i < j),
+        lambda: int(i == n),
+        lambda: int(n == i),
+        lambda: int(i in (n - 1, n)),
+        lambda: 0 if n == 2 else 1,
+        lambda: 1 if n - 2 else 0,
+        lambda: 0 if delta(i, j) else 1,
+        lambda: 0 if delta(i, j) == 1 else 1,
+        lambda: delta(i, j) or 1,
+        lambda: delta(i + 1, j),
+    ],
+)
+def test_python_may_not_decide_an_entry(entry):
+    with pytest.raises(ValueError, match=r"Python cannot|not a declared"):
+        Entries({X: entry(), J: 1}).proves(X, J)
+
+
+def test_the_entry_for_unequal_indices_is_written_with_delta():
+    entries = Entries({X: 1 - delta(i, j), J: 1})
+    assert entries.proves(X, J - 1) and not entries.proves(X, J)
+
+
+def test_an_entry_does_not_pass_for_a_matrix_or_a_scalar():
+    shuffle = delta(i, pi(j))
+    with pytest.raises(ValueError, match="only an entry"):
+        ENTRIES.proves(shuffle * P - P * shuffle, 0)
+    with pytest.raises(ValueError, match="no inverse"):
+        Entries({X: shuffle / shuffle})
+    for prover in (ENTRIES, ENTRIES.checker(RULES)):
+        with pytest.raises(ValueError, match="kind entry"):
+            prover.proves(shuffle * GIVEN[P] - GIVEN[P] * shuffle, 0)
+
+
+def test_a_denominator_that_has_cancelled_is_still_refused():
+    one = (n - 2) / (n - 2)
+    for prover in (ENTRIES, ENTRIES.checker(RULES)):
+        with pytest.raises(ValueError, match="n = 2"):
+            prover.proves(one * J, J)
+    with pytest.raises(ValueError, match="n = 2"):
+        Entries({X: one})
+
+
+def test_a_denominator_may_not_vanish_whatever_its_scalars_are():
+    (a,) = scalars("a")
+    with pytest.raises(ValueError, match="n = 3"):
+        ENTRIES.checker(RULES).reduce(J / (a * n - 3 * a))
+
+
+def test_a_proved_checker_takes_no_further_assumption():
+    transposes = dict(TRANSPOSES)
+    checker = ENTRIES.checker(RULES, transposes)
+    transposes[Q] = Q
+    with pytest.raises(TypeError):
+        checker.transposes[Q] = Q
+    assert checker.transpose(Q) == Qt

@@ -1,13 +1,15 @@
 import itertools
 import random
+from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy as sp
 
-from ietools.proofs import Checker, evaluate, matrices
+from ietools.proofs import Checker, blocks, diag, evaluate, matrices, scalars
 
-n = sp.Symbol("n")
-J, P, Q, Qt, K = sp.symbols("J P Q Qt K", commutative=False)
+(n,) = scalars("n")
+J, P, Q, Qt, K = matrices("J P Q Qt K")
 RULES = {J * J: n * J, P * P: 1, Q * Qt: 1, Qt * Q: 1}
 RULES |= {product: J for x in (P, Q, Qt) for product in (x * J, J * x)}
 CHECKER = Checker(RULES, {J: J, P: P, Q: Qt, Qt: Q})
@@ -15,7 +17,7 @@ CHECKER = Checker(RULES, {J: J, P: P, Q: Qt, Qt: Q})
 A = J - 1
 E, E_INV = Q * A, (J / (n - 1) - 1) * Qt
 S = E * P * E_INV
-T = sp.diag(E, E) * sp.diag(1, P) * sp.diag(E_INV, E_INV)
+T = diag(E, E) * diag(1, P) * diag(E_INV, E_INV)
 
 
 def explicit(order):
@@ -41,7 +43,7 @@ TRUE = {
     "left inverse": (E_INV * E, 1),
     "swap": (S * E, E * P),
     "permutation": (S, Q * P * Qt),
-    "theorem 2.12": (CHECKER.transpose(T) * T, sp.eye(2)),
+    "theorem 2.12": (CHECKER.transpose(T) * T, diag(1, 1)),
 }
 FALSE = {
     "forgets Q": (S, P),
@@ -50,7 +52,7 @@ FALSE = {
     "permutations commute": (P * Q, Q * P),
     "Q is symmetric": (CHECKER.transpose(Q), Q),
     "perturbed code": ((A + K) ** 2 * P, P * (A + K) ** 2),
-    "one block is wrong": (T, sp.eye(2)),
+    "one block is wrong": (T, diag(1, 1)),
 }
 
 
@@ -90,16 +92,8 @@ def test_every_step_keeps_the_value_on_explicit_matrices(seed):
     assert list(CHECKER.steps(steps[-1])) == steps[-1:]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_transpose_agrees_with_explicit_matrices(seed):
-    rng = random.Random(seed)
-    blocks = sp.Matrix(2, 2, lambda *_: random_expression(rng, [J, P, Q, Qt], depth=1))
-    values = explicit(rng.sample(range(4), 4))
-    assert evaluate(CHECKER.transpose(blocks), values) == evaluate(blocks, values).T
-
-
 def test_products_of_block_matrices_keep_their_order():
-    x, y = sp.Matrix([[Q, K], [P, J]]), sp.Matrix([[K, P], [Qt, Q + 1]])
+    x, y = blocks([[Q, K], [P, J]]), blocks([[K, P], [Qt, Q + 1]])
     values = explicit((1, 2, 3, 0))
     assert evaluate(CHECKER.reduce(x * y), values) == evaluate(x, values) * evaluate(y, values)
 
@@ -147,14 +141,6 @@ def test_a_rule_must_shorten_one_product(rules):
         Checker(rules)
 
 
-@pytest.mark.parametrize(
-    "expression", [A**-1, J**n, sp.exp(J), 0.1 * J, sp.sqrt(n) * J, J / sp.S.Zero]
-)
-def test_what_cannot_be_rewritten_exactly_is_refused(expression):
-    with pytest.raises(ValueError):
-        CHECKER.reduce(expression)
-
-
 def test_an_unknown_transpose_is_refused():
     with pytest.raises(ValueError, match=r"transposes.*'K'"):
         CHECKER.transpose(J * K)
@@ -168,11 +154,26 @@ def test_an_unknown_transpose_is_refused():
         {P: sp.eye(2), n: 2},
         {J: sp.ones(2), P: sp.eye(3), n: 2},
         {n: 2},
+        {J: sp.ones(2) * 0.1, n: 2},
+        {J: sp.ones(2), n: 2.5},
     ],
 )
 def test_evaluate_refuses_values_that_are_missing_or_do_not_fit(values):
     with pytest.raises(ValueError, match="values"):
         evaluate(J / (n - 1), values)
+
+
+@pytest.mark.parametrize("values", [{J: sp.ones(2), n: sp.eye(2)}, {J: 1, P: sp.eye(2), n: 2}])
+def test_evaluate_refuses_a_value_of_the_other_kind(values):
+    with pytest.raises(ValueError, match="kind"):
+        evaluate(n * J, values)
+
+
+def test_a_denominator_is_remembered_after_it_has_cancelled():
+    remainder = CHECKER.reduce((n - 1) * J / (n - 1))
+    assert evaluate(remainder, {J: sp.ones(2), n: 2}) == sp.ones(2)
+    with pytest.raises(ValueError, match="denominator n - 1"):
+        evaluate(remainder, {J: sp.ones(1), n: 1})
 
 
 INVERSES = [
@@ -188,25 +189,16 @@ INVERSES = [
     lambda x, y: (n * x * y) ** -1 * (n * x * y),
     lambda x, y: (x**2) ** -1 * x**2,
     lambda x, y: (K + x) ** -1 * (K + x),
-    lambda x, y: x**n * x**-n,
-    lambda x, y: sp.sqrt(x) ** 2,
-    lambda x, y: sp.Pow(x + y, -1) * (x + y),
-    lambda x, y: sp.expand((x + y) ** 2) ** -1,
+    lambda x, y: 1 / (x - x + 1),
     lambda x, y: CHECKER.reduce(x - 1) ** -1 * CHECKER.reduce(x - 1),
     lambda x, y: CHECKER.transpose(x + y) ** -1,
-    lambda x, y: sp.diag(x, x) / x,
 ]
 
 
 @pytest.mark.parametrize("build", INVERSES)
 def test_matrix_symbols_refuse_every_spelling_of_an_inverse(build):
-    with pytest.raises(ValueError):
+    with pytest.raises(ValueError, match="may have no inverse"):
         build(*matrices("J P"))
-
-
-def test_a_matrix_of_blocks_cannot_be_inverted_either():
-    with pytest.raises((ValueError, sp.PolynomialError)):
-        sp.diag(*matrices("J P")).inv()
 
 
 def test_the_power_zero_is_the_identity():
@@ -215,35 +207,64 @@ def test_the_power_zero_is_the_identity():
     assert (x - 1) ** 0 * x == x
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(10))
-def test_matrix_symbols_compute_what_plain_symbols_do(seed):
-    guarded = matrices("J P Q Qt")
-    pair = [
-        sp.Matrix(2, 2, [random_expression(rng, symbols, depth=1) for _ in range(4)])
-        for symbols, rng in [(guarded, random.Random(seed)), ([J, P, Q, Qt], random.Random(seed))]
-    ]
-    values = explicit((1, 2, 0))
-    expected = evaluate(pair[1], values)
-    values |= {x: values.pop(plain) for x, plain in zip(guarded, [J, P, Q, Qt], strict=True)}
-    product = CHECKER.transpose(pair[0]) * pair[0]
-    assert evaluate(product, values) == expected.T * expected
-    assert evaluate(CHECKER.reduce(product), values) == expected.T * expected
-    assert sp.latex(CHECKER.reduce(pair[0])) == sp.latex(CHECKER.reduce(pair[1]))
+NUMBER, OTHER = sp.symbols("K L")
+PLAIN = sp.Symbol("K", commutative=False)
+REFUSED = {
+    "sympy's transpose of blocks": (lambda: (sp.diag(Q, Q).T, sp.diag(Q, Q)), "use scalars, diag"),
+    "sympy's blocks": (lambda: (sp.Matrix([[Q, 0], [0, Q]]).T, diag(Q, Q)), "sympy would"),
+    "sympy's transpose": (lambda: (sp.transpose(Q), Q), "sympy would"),
+    "sympy's exponential": (lambda: (sp.exp(P) * sp.exp(Q), sp.exp(P + Q)), "sympy would"),
+    "NumPy's transpose": (lambda: (np.transpose(Q) * Q, Q * Q), "NumPy would"),
+    "NumPy's blocks": (lambda: (blocks(np.array([[Q]]).T), diag(Q)), "NumPy would"),
+    "a transpose with no checker": (lambda: (diag(Q, Q).T, diag(Q, Q)), "Checker.transpose"),
+    "an undeclared scalar": (lambda: ((A + NUMBER) ** 2 * P, P * (A + NUMBER) ** 2), "scalars"),
+    "an undeclared scalar first": (lambda: (NUMBER * P, P * NUMBER), "scalars"),
+    "a cancelled inverse": (lambda: (PLAIN * PLAIN**-1, 1), "comes from sympy"),
+    "a cancelled inverse as a factor": (lambda: (J * (PLAIN * PLAIN**-1), J), "comes from sympy"),
+    "a cancelled inverse first": (lambda: (PLAIN * PLAIN**-1 * J, J), "sympy would"),
+    "a cancelled commutator": (lambda: (NUMBER * OTHER - OTHER * NUMBER, 0), "comes from sympy"),
+    "a sympy matrix": (lambda: (diag(1, 1), sp.eye(2)), "comes from sympy"),
+    "a decimal": (lambda: (0.1 * J, J / 10), "float"),
+    "a comparison": (lambda: (P * Q == Q * P, 0), "bool"),
+    "text": (lambda: ("P*Q", "Q*P"), "str"),
+    "a root": (lambda: ((P * P) ** Fraction(1, 2), P), "whole number"),
+    "an unknown power": (lambda: (J**n, J), "whole number"),
+    "a hidden zero": (lambda: (0 * J / ((n + 1) ** 2 - n**2 - 2 * n - 1), 0), "is 0"),
+    "an inverse of blocks": (lambda: (diag(J, J) ** -1, diag(J, J)), "power of blocks"),
+    "blocks over a matrix": (lambda: (diag(J, J) / J, diag(1, 1)), "scalar is due"),
+    "blocks times a matrix": (lambda: (P * diag(Q, Q), diag(Q, Q) * P), "scalar is due"),
+    "blocks and a number": (lambda: (diag(1, 1), 1), "one shape"),
+    "blocks of two shapes": (lambda: (diag(1), diag(1, 0)), "one shape"),
+    "blocks with no product": (lambda: (diag(1) * diag(1, 1), diag(1)), "no product"),
+    "ragged blocks": (lambda: (blocks([[1, 0], [0]]), diag(1, 0)), "one length"),
+    "no blocks": (lambda: (diag(), diag()), "at least one"),
+}
 
 
-def test_a_matrix_symbol_multiplies_blocks_on_the_side_where_it_stands():
-    x, y = matrices("P Q")
-    assert x * sp.diag(y, 1) == sp.diag(x * y, x)
-    assert sp.diag(y, 1) * x == sp.diag(y * x, x)
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_is_outside_the_language_is_refused_with_its_cause(name):
+    sides, cause = REFUSED[name]
+    with pytest.raises(ValueError, match=cause):
+        CHECKER.proves(*sides())
 
 
-def test_an_inverse_cannot_cancel_between_the_two_sides():
-    with pytest.raises(ValueError):
-        CHECKER.proves(J**-1 + P * P, J**-1 + 1)
+def test_the_transpose_of_blocks_transposes_each_block():
+    assert not CHECKER.proves(CHECKER.transpose(diag(Q, Q)), diag(Q, Q))
+    assert CHECKER.proves(CHECKER.transpose(blocks([[Q, P * Q]])), blocks([[Qt], [Qt * P]]))
 
 
-@pytest.mark.parametrize(("left", "right"), [(J * J**-1, 1), (J / J * P, P), (A**-1 * A, 1)])
-def test_plain_symbols_get_a_warning_when_sympy_left_nothing_to_prove(left, right):
-    with pytest.warns(UserWarning):
-        CHECKER.proves(left, right)
+def test_blocks_take_scalars_and_powers():
+    x = blocks([[0, Q], [Qt, 0]])
+    assert CHECKER.proves((n * x / 2) ** 2, diag(1, 1) * n**2 * Fraction(1, 4))
+
+
+def test_only_a_declared_scalar_commutes():
+    (k,) = scalars("K")
+    assert CHECKER.proves(k * P, P * k) and not CHECKER.proves(K * P, P * K)
+    assert not CHECKER.proves(k, K)
+
+
+@pytest.mark.parametrize("key", [P * Q, 2 * P, n, P**0])
+def test_a_transpose_is_given_for_one_matrix(key):
+    with pytest.raises(ValueError, match="single matrix"):
+        Checker({}, {key: P})
