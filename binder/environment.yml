@@ -7,11 +7,11 @@ dependencies:
   - numpy>=2.2
   - pandas>=2.2.2
   - python-calamine>=0.4
-  - scipy>=1.14.1
+  - scipy>=1.15
   - scikit-learn>=1.5
   - sympy>=1.13
   - threadpoolctl>=3.1
-  - filelock>=3.25
+  - filelock>=3.29.5
   - joblib>=1.5
   - tqdm>=4.66
   - webencodings>=0.5.1
