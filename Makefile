@@ -3,9 +3,10 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 SOURCES := _config.yml _toc.yml $(shell find book ietools -type f ! -name '*.pyc' ! -name '* *')
+OLDEST := _build/minimums
 BUILD := $(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 
-.PHONY: book html update slides pdf seminar lab check unit test live lint
+.PHONY: book html update slides pdf seminar lab check unit minimums test live lint
 
 book: html
 	@echo "The book is at http://127.0.0.1:$(PORT)/ (Ctrl-C stops the server)"
@@ -51,6 +52,9 @@ check: .venv/dev-installed node_modules/.package-lock.json
 unit: .venv/dev-installed
 	$(BIN)/python -m pytest -q -m "not slow"
 
+minimums: $(OLDEST)/installed
+	$(OLDEST)/bin/python -m pytest -q -m "not slow"
+
 test: .venv/dev-installed
 	bash tools/system-packages.sh
 	@$(BIN)/python tools/chromium.py
@@ -83,4 +87,13 @@ endif
 
 .venv/dev-installed: requirements-dev.txt .venv/book-installed
 	$(BIN)/python -m pip install -r requirements-dev.txt
+	touch $@
+
+$(OLDEST)/installed: pyproject.toml requirements.txt requirements-dev.txt tools/minimums.py
+	$(PYTHON) -m venv $(OLDEST)
+	$(OLDEST)/bin/python tools/minimums.py > $(OLDEST)/requirements.txt
+ifdef TORCH_INDEX
+	$(OLDEST)/bin/python -m pip install --no-deps --index-url $(TORCH_INDEX) $$(grep ^torch== $(OLDEST)/requirements.txt)
+endif
+	$(OLDEST)/bin/python -m pip install -r $(OLDEST)/requirements.txt -e .
 	touch $@
