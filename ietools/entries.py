@@ -127,7 +127,8 @@ def _index(x: Any) -> sp.Expr:
     """Refuse an index that might fall outside 1, ..., n."""
     if isinstance(x, Index):
         return x.formula
-    if isinstance(x, Expression) and _formula(x, "scalar") in (deltas.n - 1, deltas.n):
+    if isinstance(x, Expression) and x.kind == "scalar" and x.formula in (deltas.n - 1, deltas.n):
+        _refuse_poles(x)
         return x.formula
     raise ValueError(f"{x} is not an index: use i, j, n - 1, n, pi, pi_inv and t")
 

@@ -83,7 +83,7 @@ class Expression(Sealed):
         return other * self**-1
 
     def __pow__(self, exponent: Any) -> "Expression":
-        if not isinstance(exponent, int):
+        if type(exponent) is not int:
             raise ValueError(f"a power of {self} must be a whole number, not {exponent}")
         if exponent >= 0:
             return replace(self, formula=self.formula**exponent)
@@ -175,10 +175,10 @@ class Blocks(Sealed):
 
     __radd__ = __add__
 
-    def __sub__(self, other: Any) -> "Blocks":
+    def __sub__(self, other: "Blocks") -> "Blocks":
         return self + -other
 
-    def __rsub__(self, other: Any) -> "Blocks":
+    def __rsub__(self, other: "Blocks") -> "Blocks":
         return -self + other
 
     def __mul__(self, other: Any) -> "Blocks":
@@ -197,7 +197,7 @@ class Blocks(Sealed):
         return self * checked(other, "scalar") ** -1
 
     def __pow__(self, exponent: Any) -> "Blocks":
-        if not isinstance(exponent, int) or exponent < 1:
+        if type(exponent) is not int or exponent < 1:
             raise ValueError(f"a power of blocks must be 1, 2, 3, ... and not {exponent}")
         return reduce(mul, [self] * exponent)
 
