@@ -11,7 +11,7 @@ dependencies:
   - scikit-learn>=1.5
   - sympy>=1.13
   - threadpoolctl>=3.1
-  - filelock>=3.29.5
+  - filelock>=3.29.7
   - joblib>=1.5
   - tqdm>=4.66
   - webencodings>=0.5.1
