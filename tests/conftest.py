@@ -2,7 +2,9 @@
 
 import functools
 import os
+import socket
 import threading
+import time
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -47,6 +49,21 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture(scope="session")
+def wait_for_server():
+    """A function that waits until a process listens on its port. Jupyter says so too early."""
+
+    def wait(process, port):
+        while True:
+            assert process.poll() is None, "the server did not start"
+            with socket.socket() as client:
+                if client.connect_ex(("127.0.0.1", port)) == 0:
+                    return
+            time.sleep(0.1)
+
+    return wait
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import drawing
 from chromium import launch
 from playwright.sync_api import sync_playwright
 
@@ -44,11 +45,12 @@ def photograph(page_file: Path, out: Path, views: list[str]) -> None:
             page.on("pageerror", lambda error: print("script error:", error))
             page.goto((out / "_build" / "html" / page_file.with_suffix(".html")).as_uri())
             page.evaluate("document.querySelectorAll('.toggle-button').forEach(b => b.click())")
-            page.evaluate("window.MathJax?.startup?.promise")
-            page.wait_for_timeout(1500)
+            drawing.wait(page)
+            page.wait_for_function("!document.querySelector('[data-state=training]')")
             for i, top in enumerate(range(0, page.evaluate("document.body.scrollHeight"), SLICE)):
                 page.evaluate(f"scrollTo({{top: {top}, behavior: 'instant'}})")
-                page.screenshot(path=(picture := out / f"{page_file.stem}-{view}-{i}.png"))
+                picture = out / f"{page_file.stem}-{view}-{i}.png"
+                page.screenshot(path=picture, animations="disabled")
                 print(picture)
 
 

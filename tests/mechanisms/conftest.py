@@ -1,3 +1,4 @@
+import drawing
 import pytest
 
 from ietools.mechanisms import Mechanism
@@ -12,6 +13,7 @@ def show(visit, tmp_path):
         (file := tmp_path / f"{name}.html").write_text(Mechanism(name).page(), "utf-8")
         page, faults = visit(file.as_uri(), width, 1400, **options)
         opened.append(faults)
+        page.evaluate(drawing.FRAMES)
         return page.locator("figure")
 
     yield open_figure

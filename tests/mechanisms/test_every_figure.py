@@ -103,11 +103,13 @@ def test_a_finger_drags_a_handle_and_does_not_scroll_the_page(show, name):
     page, before = figure.page, figure.evaluate(PICTURE)
     page.add_style_tag(content="body { height: 4000px }")
     x, y = centre(figure.locator(".handle").first)
+    page.evaluate("addEventListener('touchend', () => { window.lifted = true })")
     screen = page.context.new_cdp_session(page)
     for kind, moved in [("touchStart", 0), *(("touchMove", d) for d in (10, 25, 40))]:
         finger = {"x": x - moved, "y": y - moved}
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function("window.lifted")  # a touch may reach the page after it is acknowledged
     assert figure.evaluate(PICTURE) != before
     assert page.evaluate("scrollY") == 0
 

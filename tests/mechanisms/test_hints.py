@@ -1,7 +1,10 @@
 """The figure's ratings against scikit-learn, and its gap against the formula."""
 
+import re
+
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 from sklearn.kernel_ridge import KernelRidge
 
 import ietools as ie
@@ -36,10 +39,10 @@ def test_wherever_the_letters_go_the_ratings_are_those_of_scikit_learn(show):
 def test_each_button_shows_its_hints_and_gap(show, name, signs, gap):
     figure = show("hints", reduced_motion="reduce")
     figure.get_by_role("button", name=name).click()
-    solved = figure.evaluate("({mechanism: m}) => (m.paint(), m.solve())")
+    expect(figure.get_by_role("button", pressed=True)).to_have_text(name)
+    expect(figure.locator("svg").last).to_have_text(re.compile(f"gap{re.escape(gap)}$"))
+    solved = figure.evaluate("({mechanism: m}) => m.solve()")
     assert np.sign(solved["hints"]).tolist() == signs
-    assert figure.get_by_role("button", pressed=True).inner_text() == name
-    assert figure.locator("svg").last.text_content().endswith(f"gap{gap}")
     assert ("positive" in figure.get_by_role("status").inner_text()) == any(signs)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import ietools as ie
 
@@ -68,9 +69,9 @@ def test_only_different_neighbours_set_yy_apart_from_yz_whatever_the_seed(show):
 def test_each_button_shows_its_ratings(show, name, yy, yz):
     figure = show("neighbours", reduced_motion="reduce")
     figure.get_by_role("button", name=name).click()
-    ratings = figure.evaluate("({mechanism: m}) => (m.paint(), m.ratings())")
+    expect(figure.get_by_role("button", pressed=True)).to_have_text(name)
+    expect(figure.locator("svg").last).to_contain_text(f"YY{yy}YZ{yz}")
+    ratings = figure.evaluate("({mechanism: m}) => m.ratings()")
     assert [f"{rating:.2f}" for rating in ratings[SEEN][SEEN:]] == [yy, yz]
-    assert figure.get_by_role("button", pressed=True).inner_text() == name
-    assert f"YY{yy}YZ{yz}" in figure.locator("svg").last.text_content()
     said = figure.get_by_role("status").inner_text()
     assert yy in said and yz in said

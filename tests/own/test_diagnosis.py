@@ -158,7 +158,8 @@ def test_the_report_draws_offline_and_keeps_symbols_as_text(tmp_path, visit):
     table.write_text("</script>,1,0\n=1+1,0,1\nʃ,1,1\n<b>,2,1\n&lt;,1,3\n", "utf-8")
     assert main(["diagnose", str(table), "--runs", "2", "--report", str(report)]) == 0
     page, faults = visit(report.as_uri(), offline=True)
-    page.wait_for_selector("#Adam .xtick")
+    for optimiser in ("SGD", "Adam"):
+        page.wait_for_selector(f"#{optimiser} .xtick")
     assert page.title() == page.inner_text("h1")
     assert "<b>" in page.title() and "&lt;" in page.title()
     ticks = page.locator("#SGD .xtick").all_text_contents()

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import drawing
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -81,13 +82,13 @@ def test_every_choice_gets_its_own_explanation(from_disk):
     page, _ = from_disk("week-2")
     source = (ROOT / "book" / "seminar" / "week-2.md").read_text("utf-8")
     reasons = re.findall(r"^: ((?:Right|Wrong)\. [\w ]+)", source, re.M)
-    page.evaluate("MathJax.startup.promise")
+    drawing.wait(page)
     page.locator(".ie-quiz li button").evaluate_all("all => all.forEach(button => button.click())")
+    expect(page.locator(".ie-feedback:not(:empty)")).to_have_count(20)
     shown = page.locator(".ie-feedback").all_inner_texts()
-    assert len(shown) == 20
     assert all(text.startswith(reason) for text, reason in zip(shown, reasons, strict=True))
-    assert page.locator(".ie-quiz button mjx-container").count() == 4
-    assert page.locator(".ie-feedback mjx-container").count() == 1
+    expect(page.locator(".ie-quiz button mjx-container")).to_have_count(4)
+    expect(page.locator(".ie-feedback mjx-container")).to_have_count(1)
 
 
 @pytest.mark.parametrize("script", [False, True], ids=["no script", "in print"])
@@ -140,7 +141,7 @@ def rate(page, code):
 
 def test_a_student_meets_the_stored_networks_and_nothing_leaves_the_page(from_disk, stored):
     page, faults = from_disk("class-experiment")
-    page.wait_for_load_state("networkidle")
+    drawing.wait(page)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     storage = "JSON.stringify([localStorage, sessionStorage, document.cookie, location.href])"
@@ -154,6 +155,7 @@ def test_a_student_meets_the_stored_networks_and_nothing_leaves_the_page(from_di
     expect(page.locator(".ie-results figure")).to_have_count(0)
     rate(page, CODE)
     expect(page.locator(".ie-live form [role=status]")).to_contain_text(CODE)
+    expect(page.locator(".ie-results figure")).to_have_count(1 + len(stored))
     mine, *networks = page.locator(".ie-results figure").all()
     expect(mine).to_contain_text("gap 1.00")
     for panel, (name, result) in zip(networks, stored.items(), strict=True):
@@ -161,7 +163,9 @@ def test_a_student_meets_the_stored_networks_and_nothing_leaves_the_page(from_di
         dots = panel.locator("circle").evaluate_all("all => all.map(c => c.getAttribute('cx'))")
         expected = 100 * result.ratings.to_numpy().T.ravel()
         assert [float(x[:-1]) for x in dots] == pytest.approx(expected, abs=0.01)
-    assert (requests, faults, page.evaluate(storage)) == ([], [], before)
+    with page.expect_request("**/last.png") as last:  # any other has been reported before this one
+        page.evaluate("new Image().src = 'last.png'")
+    assert (requests, faults, page.evaluate(storage)) == ([last.value.url], [], before)
 
 
 def test_a_changed_rating_changes_the_code_and_the_chart_at_once(from_disk):

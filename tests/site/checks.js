@@ -12,22 +12,15 @@ window.checks = (() => {
     return found;
   }
 
-  /** Wait until maths is typeset, and every plot has been fitted to its place. */
-  async function settle() {
-    await window.MathJax?.startup?.promise;
-    await document.fonts.ready;
-    const fitted = (plot) => Math.abs(plot._fullLayout?.width - plot.clientWidth) < 1;
-    for (let i = 0; i < 30; i++) {
-      await nextFrame();
-      if (i > 1 && all(".ie-plot").every(fitted)) break;
-    }
-    document.getAnimations().forEach((animation) => animation.cancel()); // colours fade in
+  /** Let what has changed begin to fade or slide, and take it straight to its end. */
+  async function still() {
+    for (const _ of [1, 2, 3]) await nextFrame();
+    document.getAnimations().forEach((animation) => animation.cancel());
   }
 
-  async function unfold() {
+  function unfold() {
     all(".toggle-hidden > .admonition-title").forEach((title) => title.click());
     all("details", article).forEach((details) => (details.open = true));
-    await settle();
   }
 
   function maths() {
@@ -191,12 +184,12 @@ window.checks = (() => {
     const button = document.querySelector(".bd-header-article .primary-toggle");
     const links = () => all(".bd-sidebar-primary a.reference.internal");
     scrollTo({ top: 0, behavior: "instant" });
-    await settle();
+    await still();
     const closed = reachable(button) && !links().some(reachable);
     button.click();
-    await settle();
+    await still();
     return closed && links().some(reachable) ? [] : ["the menu does not open"];
   }
 
-  return { menu, settle, unfold, maths, markup, plots, sliders, width, lines, contrast, access };
+  return { menu, still, unfold, maths, markup, plots, sliders, width, lines, contrast, access };
 })();

@@ -1,8 +1,9 @@
-"""Small books, built with the real configuration."""
+"""Small books, built with the real configuration; and a script that comes late."""
 
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -42,3 +43,20 @@ def sample(build, tmp_path_factory):
     assert done.returncode == 0, done.stdout
     assert "WARNING" not in done.stdout
     return folder / "_build" / "html"
+
+
+@pytest.fixture
+def held_back():
+    """A context in which a page does not get a script, which it must ask for."""
+
+    @contextmanager
+    def hold(page, name):
+        held, holding = [], True
+        page.route(f"**/{name}*", lambda route: held.append(route) if holding else route.fallback())
+        with page.expect_response(f"**/{name}*"):
+            yield
+            holding = False
+            for route in held:
+                route.continue_()
+
+    return hold

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import drawing
 import pytest
 from playwright.sync_api import expect
 
@@ -12,14 +13,6 @@ from booksite import finding
 MODULES = Path(__file__).parents[2] / "node_modules"
 PHONE = {"width": 375, "height": 700, "has_touch": True, "is_mobile": True}
 TWINS = "book/impossibility/invariant-learners.html"
-DRAWN = """async () => {
-  await window.MathJax?.startup?.promise;
-  await document.fonts.ready;
-  const waiting = (figure) => figure.checkVisibility() && !figure.querySelector(".main-svg");
-  while ([...document.querySelectorAll(".ie-explorer")].some(waiting))
-    await new Promise(requestAnimationFrame);
-  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-}"""
 CLEAR = """(element) => {
   const { left, top } = element.getClientRects()[0];
   const header = document.querySelector(".bd-header-article").getBoundingClientRect().bottom;
@@ -30,9 +23,9 @@ CLEAR = """(element) => {
 
 def assert_landed(page, place):
     """Once all is drawn, the place is in the upper part of the window, and nothing covers it."""
-    page.wait_for_load_state()
-    page.evaluate(DRAWN)
-    assert place.evaluate(CLEAR), place.bounding_box()
+    element = place.element_handle()  # so the page that holds it has come
+    drawing.wait(page)
+    page.wait_for_function(CLEAR, arg=element)
 
 
 def axe(page, selector):
@@ -55,20 +48,19 @@ def data(site, name):
     [({}, "Kernel formula", "proposition-k3"), (PHONE, "Penalty theorem", "theorem-2-4")],
     ids=["wide", "phone"],
 )
-def test_a_statement_stays_in_view_while_its_page_is_drawn(visit, site_url, device, name, label):
+def test_a_statement_stays_in_view_while_its_page_is_drawn(
+    visit, site_url, held_back, device, name, label
+):
     page, faults = visit(f"{site_url}/book/reference/map.html", **device)
     page.add_init_script(  # as in Safari, where the browser does not hold the reader's place
         """const sheet = new CSSStyleSheet();
         sheet.replaceSync("* { overflow-anchor: none }");
         document.adoptedStyleSheets = [sheet];"""
     )
-    held = []
-    page.route("**/tex-chtml.js*", lambda route: held.append(route))
     link = page.get_by_role("table").get_by_role("link", name=name).first
-    with page.expect_request("**/tex-chtml.js*"):
+    with held_back(page, "tex-chtml.js"):
         link.tap() if device else link.click()
-    page.locator(f"#{label}").wait_for()
-    held[0].continue_()
+        page.locator(f"#{label}").wait_for()
     assert_landed(page, page.locator(f"#{label}"))
     page.add_style_tag(content=".ie-explorer { padding-top: 900px }")  # a plot grows after the load
     assert_landed(page, page.locator(f"#{label}"))
@@ -82,18 +74,20 @@ def test_a_link_opens_the_fold_that_holds_its_target_and_then_lets_go(visit, sit
     page.goto(f"{site_url}/{TWINS}#{label}")
     expect(page.locator(".solution > section").last).to_be_visible()
     expect(page.locator(".solution > section").first).to_be_hidden()
-    page.evaluate(DRAWN)
+    drawing.wait(page)
     page.evaluate("scrollTo(0, 0)")  # as the scroll bar does
-    page.evaluate(DRAWN)
+    page.wait_for_function("scrollY === 0")
+    drawing.wait(page)
     page.set_viewport_size({"width": 700, "height": 900})
-    page.evaluate(DRAWN)
+    page.wait_for_function("innerWidth === 700")
+    drawing.wait(page)
     assert page.evaluate("scrollY") == 0
     assert faults == []
 
 
 def test_an_equation_is_linked_and_its_address_is_copied(visit, site_url):
     page, faults = visit(f"{site_url}/{TWINS}", permissions=["clipboard-read", "clipboard-write"])
-    page.evaluate(DRAWN)
+    drawing.wait(page)
     link = page.get_by_role("link", name="the twin identity").first
     link.click()
     assert_landed(page, page.locator("#equation-twin-identity"))
@@ -122,10 +116,11 @@ def test_a_hover_previews_a_statement_from_disk_on_a_page_without_mathematics(vi
     link.hover()
     expect(preview).to_contain_text("Theorem 2.6")
     expect(preview.locator("mjx-container").first).to_be_visible()
-    assert "\\" not in preview.inner_text()
+    expect(preview).not_to_contain_text("\\", use_inner_text=True)
     assert inside_window(page, preview)
     preview.hover()
-    page.evaluate("new Promise((done) => setTimeout(done, 2 * Preview.PAUSE))")  # after its timer
+    # Timers of one length end in order, so any that would hide the preview ends before this.
+    page.evaluate("new Promise((done) => setTimeout(done, Preview.PAUSE))")
     expect(preview).to_be_visible()
     assert axe(page, "#ie-preview") == []
     page.keyboard.press("Escape")
@@ -139,7 +134,7 @@ def test_a_hover_previews_a_statement_from_disk_on_a_page_without_mathematics(vi
 
 def test_the_keyboard_previews_a_term_in_a_small_dark_window(visit, site_url):
     page, faults = visit(f"{site_url}/{TWINS}", width=375, height=400, color_scheme="dark")
-    page.evaluate(DRAWN)
+    drawing.wait(page)
     link, preview = page.locator("a[href$=term-sgd]"), page.get_by_role("tooltip")
     link.focus()
     page.keyboard.press("Shift+Tab")
@@ -160,7 +155,7 @@ def test_a_tap_follows_the_link_and_loads_no_preview(visit, site_url):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.locator("a.ie-mention", has_text="twin").first.tap()
-    page.wait_for_url("**#theorem-2-6")
+    page.wait_for_url("**#theorem-2-6")  # the page that is left can ask for no more
     assert not [address for address in asked if "preview" in address]
     assert faults == []
 
@@ -203,6 +198,7 @@ def test_every_number_name_and_term_is_found_first(visit, site):
 def test_a_search_from_disk_lands_on_a_statement_or_a_definition(visit, site):
     page, faults = visit((site / "book/guide.html").as_uri())
     page.keyboard.press("Control+k")
+    expect(page.locator("dialog[open] input")).to_be_focused()
     page.keyboard.type("Theorem 2.6")
     glass, field = (page.locator(f"dialog[open] {part}").bounding_box() for part in ("i", "input"))
     assert glass["x"] + glass["width"] <= field["x"]
@@ -210,13 +206,13 @@ def test_a_search_from_disk_lands_on_a_statement_or_a_definition(visit, site):
     first = page.locator("ul.search > li").first
     expect(first.get_by_role("link")).to_have_text("Theorem 2.6 (Twin theorem)")
     expect(first.locator("mjx-container").first).to_be_visible()
-    assert "\\" not in page.locator("ul.search").inner_text()
+    expect(page.locator("ul.search")).not_to_contain_text("\\", use_inner_text=True)
     assert axe(page, "main") == []
     search(page, "Gram defect").first.get_by_role("link").click()
     definition = page.locator("strong", has_text="Gram defect").first
     expect(definition.locator(".highlighted")).to_have_text(["Gram", "defect"])
     assert_landed(page, definition)
-    assert "?" not in page.url
+    expect(page).to_have_url(re.compile(r"^[^?]+$"))
     assert faults == []
 
 
@@ -228,7 +224,7 @@ def test_a_match_in_a_closed_solution_is_opened_and_marked(visit, site_url):
     results.first.get_by_role("link").tap()
     match = page.locator(".solution .highlighted", has_text="spoils")
     expect(match).to_be_visible()
-    page.evaluate(DRAWN)
+    drawing.wait(page)
     expect(match).to_be_in_viewport()
     assert axe(page, ".solution:not(.toggle-hidden)") == []
     assert faults == []

@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import drawing
 import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
@@ -21,6 +22,8 @@ class Firefox:
     def open(self, page, settings=""):
         self.driver.navigate("about:blank")
         self.driver.navigate((self.site / page).as_uri() + settings)
+        self.script(f"return ({drawing.TEXT})()")
+        self.until(lambda: self.script(f"return ({drawing.PLOTS})()"))
 
     def until(self, condition):
         return Wait(self.driver, timeout=120).until(lambda _: condition())
@@ -82,7 +85,7 @@ def test_the_opening_figure_follows_its_slider_and_the_small_playground_trains(f
     before = title.text, picture.get_property("outerHTML")
     firefox.one(".ie-sliders [type=range]").send_keys(Keys.END)
     firefox.until(lambda: title.text != before[0])
-    assert firefox.one(".ie-plot .hm image").get_property("outerHTML") != before[1]
+    firefox.until(lambda: firefox.one(".ie-plot .hm image").get_property("outerHTML") != before[1])
     firefox.one(".ie-playground")
     firefox.one(".ie-playground[data-state=finished]")
 
@@ -124,7 +127,7 @@ def test_a_results_name_previews_it_and_leads_to_it(firefox):
     firefox.open("book/open/answers.html")
     link = firefox.one("a[href$='#theorem-o3']")
     firefox.mouse().pointer_move(0, 0, origin=link).perform()
-    assert firefox.all("[role=tooltip] mjx-container")[0].is_displayed()
+    firefox.until(firefox.all("[role=tooltip] mjx-container")[0].is_displayed)
     link.click()
     top = "return document.getElementById('theorem-o3')?.getBoundingClientRect().top ?? -1"
     firefox.all(".ie-plot .trace path")

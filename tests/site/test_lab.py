@@ -7,7 +7,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import nbformat
@@ -80,7 +79,7 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def lab(home):
+def lab(home, wait_for_server):
     """A function from a file's name to its address in JupyterLab, under a prefix as on Binder."""
     token = secrets.token_hex()
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -93,9 +92,7 @@ def lab(home):
     command += ["--ServerApp.base_url=/user/a/"]
     server = subprocess.Popen(command, cwd=home, env=os.environ | settings)
     try:
-        while not list(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")):
-            assert server.poll() is None, "JupyterLab did not start"
-            time.sleep(0.2)
+        wait_for_server(server, port)
         yield lambda name: f"http://127.0.0.1:{port}/user/a/doc/tree/{name}?token={token}"
     finally:
         server.terminate()
@@ -145,8 +142,8 @@ def test_an_old_link_opens_a_chapter_that_reads_well_and_trains(lab, visit):
         expect(notebook.get_by_role("heading", name="Solution to Exercise 1")).to_be_visible()
         expect(notebook.locator("p", has_text="Here they are.")).to_be_hidden()
         expect(notebook.get_by_text("def draw")).to_be_hidden()
-        prose = "\n".join(notebook.locator(".jp-RenderedMarkdown").all_inner_texts())
-        assert not re.findall(r"\$|```|:::|\{\w|:label:|Unknown|kernelspec", prose)
+        raw = re.compile(r"\$|```|:::|\{\w|:label:|Unknown|kernelspec")
+        expect(notebook.locator(".jp-RenderedMarkdown", has_text=raw)).to_have_count(0)
 
     reads_well()
     run_all(page)

@@ -2,11 +2,17 @@
 
 from pathlib import Path
 
+import drawing
 import pytest
 from playwright.sync_api import expect
 
 CHECKS = Path(__file__).with_name("checks.js")
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def settle(page):
+    page.evaluate("checks.still()")
+    drawing.wait(page)
 
 
 def examine(page, damage=""):
@@ -16,14 +22,18 @@ def examine(page, damage=""):
     page.add_script_tag(path=AXE)
     page.add_script_tag(path=CHECKS)
     page.evaluate("checks.unfold()")
-    page.evaluate(f"async () => {{ {damage}; await checks.settle() }}")
+    settle(page)
+    if damage:
+        page.evaluate(f"async () => {{ {damage} }}")
+        settle(page)
     faults = []
     for check in ("maths", "markup", "plots", "sliders", "width", "contrast", "access"):
         faults += page.evaluate(f"checks.{check}()")
     page.set_viewport_size({"width": 375, "height": 800})
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-    page.evaluate("checks.settle()")
+    page.wait_for_function("innerWidth === 375")
+    settle(page)
     for check in ("plots", "width", "lines", "contrast", "access"):
         faults += [f"phone, dark: {fault}" for fault in page.evaluate(f"checks.{check}()")]
     return faults + page.evaluate("checks.menu()")
@@ -67,9 +77,12 @@ def test_the_sample_passes_and_its_solution_starts_closed(visit, sample_url):
 
 
 DAMAGE = {
-    "request to another host": "new Image().src = OTHER",
-    "missing file": "new Image().src = 'absent.png'",
-    "script error": "setTimeout(() => { throw Error('broken') })",
+    "request to another host": "await fail(OTHER)",
+    "missing file": "await fail('absent.png')",
+    "script error": """await new Promise((done) => {
+        addEventListener('error', done);
+        setTimeout(() => { throw Error('broken') });
+    })""",
     "maths not typeset": r"""add('<p class="math">\\(\\nosuchmacro\\)</p>');
         await MathJax.typesetPromise()""",
     "raw markup": "add('<p>$x$</p>')",
@@ -93,6 +106,7 @@ DAMAGE = {
 def test_each_check_can_fail(visit, sample_url, serve, tmp_path):
     page, faults = visit(sample_url)
     tools = f"""const OTHER = '{serve(tmp_path)}', one = (s) => document.querySelector(s),
+        fail = (src) => new Promise((onerror) => Object.assign(new Image(), {{ onerror, src }})),
         add = (html) => one('.bd-article').insertAdjacentHTML('beforeend', html)"""
     found = examine(page, ";".join([tools, *DAMAGE.values()])) + faults
     assert [name for name in DAMAGE if not any(fault.startswith(name) for fault in found)] == []

@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 
+import drawing
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -22,7 +23,7 @@ def test_a_click_anywhere_on_a_solutions_title_opens_just_that_solution(visit, s
     second.locator(".toggle-button").press("Enter")
     expect(second.locator("section")).to_be_hidden()
     expect(first.locator("section")).to_be_visible()
-    assert "#" not in page.url
+    assert "#" not in page.evaluate("location.href")
     assert faults == []
 
 
@@ -69,6 +70,7 @@ AS_PRINTED = """() => addEventListener("beforeprint", () => {
 def test_a_wide_dark_window_prints_whole_figures_in_dark_ink(visit, site_url, name):
     page, faults = visit(f"{site_url}/{name}", width=1920, color_scheme="dark")
     expect(page.locator(".xtitle").first).to_be_visible()
+    drawing.wait(page)
     page.evaluate(AS_PRINTED)
     sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
     printed = page.evaluate("printed")

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import drawing
 from bs4 import BeautifulSoup
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
@@ -46,7 +47,7 @@ def test_the_heaviest_chapter_weighs_under_1_2_megabytes(visit, site, site_url):
 
     heaviest = max(site.glob("book/**/*.html"), key=own_weight)
     page, faults = visit(f"{site_url}/{heaviest.relative_to(site).as_posix()}", width=375)
-    page.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready }")
+    drawing.wait(page)
     loaded = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
     files = {heaviest, *(site / urlsplit(address).path[1:] for address in loaded)}
     assert site / "_static" / "plotly.min.js" in files
@@ -60,18 +61,17 @@ def test_the_still_is_of_the_opening_figure_as_it_is_now(site):
     assert not poster.file(page.replace("The gap is ", "The gap is −")).exists()
 
 
-def test_a_still_stands_in_for_plotly_and_nothing_moves_when_it_comes(visit, site_url):
+def test_a_still_stands_in_for_plotly_and_nothing_moves_when_it_comes(visit, site_url, held_back):
     page, faults = visit(f"{site_url}/book/guide.html", width=375)
-    held = []
-    page.route("**/plotly.min.js*", lambda route: held.append(route))
-    page.goto(f"{site_url}/book/index.html", wait_until="domcontentloaded")
     figure = page.locator(".ie-explorer").first
-    expect(figure.locator(".ie-poster").first).to_be_visible()
-    figure.get_by_role("slider").press("End")
-    noise, before = figure.locator("output").inner_text(), figure.bounding_box()
-    assert figure.locator("svg").count() == 0  # the still shows another noise
-    held[0].continue_()
+    with held_back(page, "plotly.min.js"):
+        page.goto(f"{site_url}/book/index.html", wait_until="domcontentloaded")
+        expect(figure.locator(".ie-poster").first).to_be_visible()
+        figure.get_by_role("slider").press("End")
+        expect(figure.locator("svg")).to_have_count(0)  # the still shows another noise
+        noise, before = figure.locator("output").inner_text(), figure.bounding_box()
     expect(figure.locator(".hm image")).to_be_visible()
+    drawing.wait(page)
     assert figure.locator("output").inner_text() == noise != "0"
     assert figure.bounding_box()["height"] == before["height"]
     assert faults == []

@@ -4,21 +4,17 @@ import re
 import shutil
 from urllib.parse import urlsplit
 
+import drawing
 import pytest
 import slides
 from playwright.sync_api import expect
 
 from ietools import mechanisms
 
-EXAMINE = """async (number) => {
-  Reveal.slide(number);
+FAULTS = """() => {
   const slide = Reveal.getCurrentSlide(), faults = [];
   const all = (selector) => [...slide.querySelectorAll(selector)];
-  const frame = () => new Promise(requestAnimationFrame);
   const drawn = (plot) => plot.querySelector('.trace path, .trace text, .hm image, .contour path');
-  for (let i = 0; i < 100 && !all('.ie-plot').every(drawn); i++) await frame();
-  await document.fonts.ready;
-  for (let i = 0; i < 3; i++) await frame();
   if (all('.ie-mechanism:not(:has(svg text))').length) faults.push('plot not drawn');
   const outside = (element) => {
     const box = element.getBoundingClientRect();
@@ -63,10 +59,21 @@ def show(visit, site):
         assert file.exists(), "run `make slides`"
         page, faults = visit(file.resolve().as_uri(), height=720)
         page.wait_for_function("Reveal.isReady()")
-        page.evaluate("MathJax.startup.promise")
+        drawing.wait(page)
         return page, faults
 
     return open_deck
+
+
+def examine(page, number):
+    """Turn to a slide, and return its faults."""
+    page.evaluate("(number) => Reveal.slide(number)", number)
+    drawing.wait(page)
+    return page.evaluate(FAULTS)
+
+
+def reach_slide(page, number):
+    page.wait_for_function("(number) => Reveal.getIndices().h === number", arg=number)
 
 
 def first_with_slider(page):
@@ -81,14 +88,14 @@ def test_deck(show, week):
     assert 12 <= count <= 16
     assert page.locator(".ie-explorer input").count()
     for number in range(count):
-        faults += [f"slide {number + 1}: {fault}" for fault in page.evaluate(EXAMINE, number)]
+        faults += [f"slide {number + 1}: {fault}" for fault in examine(page, number)]
     assert not faults, "\n".join(faults)
 
 
 def test_each_check_can_fail(show):
     page, _ = show(2)
     number = first_with_slider(page)
-    assert page.evaluate(EXAMINE, number) == []
+    assert examine(page, number) == []
     page.evaluate("""() => {
       const one = (selector) => Reveal.getCurrentSlide().querySelector(selector);
       one('.ie-sliders > *').oninput = (event) => event.stopPropagation();
@@ -97,12 +104,13 @@ def test_each_check_can_fail(show):
       one('.text').insertAdjacentHTML('beforeend', '<p style="height: 900px">$x$</p>');
     }""")
     faults = {"plot not drawn", "overflow", "slider changes nothing", "no notes", "raw markup"}
-    assert set(page.evaluate(EXAMINE, number)) == faults
+    assert set(examine(page, number)) == faults
 
 
 def test_keys_move_a_slider_or_the_deck_and_never_both(show):
     page, faults = show(2)
-    page.evaluate("(number) => Reveal.slide(number)", number := first_with_slider(page))
+    number = first_with_slider(page)
+    assert examine(page, number) == []
     slider = page.locator(".present [type=range]").first
     slider.press("ArrowRight")
     expect(slider).to_have_value("1")
@@ -110,13 +118,16 @@ def test_keys_move_a_slider_or_the_deck_and_never_both(show):
     slider.click()
     expect(slider).not_to_be_focused()
     page.keyboard.press("PageDown")
-    assert page.evaluate("Reveal.getIndices().h") == number + 1
+    reach_slide(page, number + 1)
     assert not faults
 
 
 def test_each_draggable_figure_is_on_a_slide(site):
     decks = "".join(deck.read_text("utf-8") for deck in site.glob("seminar/slides/*.html"))
     assert set(re.findall(r'data-name="(\w+)"', decks)) == set(mechanisms.NAMES)
+
+
+PAINTED = "!Reveal.getCurrentSlide().querySelector('.ie-mechanism').mechanism.waiting"
 
 
 def centre(ring):
@@ -131,7 +142,7 @@ def open_twins(show, width):
     page.wait_for_function(f"Math.abs(Reveal.getScale() - {0.96 * width / 1120}) < 0.01")
     has_twins = "(slide) => slide.querySelector('[data-name=twins]')"
     number = page.evaluate(f"Reveal.getSlides().findIndex({has_twins})")
-    assert page.evaluate(EXAMINE, number) == []
+    assert examine(page, number) == []
     return page, faults, number, page.locator(".present .handle[aria-label^='The start']")
 
 
@@ -143,12 +154,12 @@ def test_a_ring_follows_the_pointer_on_a_scaled_slide(show, width):
     page.mouse.down()
     page.mouse.move(x + 30, y + 20, steps=3)
     page.mouse.up()
-    page.evaluate("new Promise(requestAnimationFrame)")
+    page.wait_for_function(PAINTED)
     assert centre(ring) == pytest.approx((x + 30, y + 20), abs=1.5)
     expect(ring).not_to_be_focused()
     assert page.evaluate("Reveal.getIndices().h") == number
     page.keyboard.press("ArrowRight")
-    assert page.evaluate("Reveal.getIndices().h") == number + 1
+    reach_slide(page, number + 1)
     assert not faults
 
 
@@ -157,13 +168,13 @@ def test_arrow_keys_on_a_ring_do_not_turn_the_slide(show):
     for key, axis, sign in ("Right", 0, 1), ("Down", 1, 1), ("Left", 0, -1), ("Up", 1, -1):
         before = centre(ring)
         ring.press(f"Arrow{key}")
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.wait_for_function(PAINTED)
         assert sign * (centre(ring)[axis] - before[axis]) > 1
         assert page.evaluate("Reveal.getIndices().h") == number
     page.keyboard.press("Escape")
     expect(ring).not_to_be_focused()
     page.keyboard.press("ArrowRight")
-    assert page.evaluate("Reveal.getIndices().h") == number + 1
+    reach_slide(page, number + 1)
     assert not faults
 
 

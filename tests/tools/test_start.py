@@ -34,7 +34,9 @@ def saved(response):
     )
 
 
-def test_a_student_opens_a_lab_answers_a_task_and_keeps_the_work(unpack, tmp_path, visit):
+def test_a_student_opens_a_lab_answers_a_task_and_keeps_the_work(
+    unpack, tmp_path, visit, wait_for_server
+):
     folder, token = unpack(), secrets.token_hex()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -47,6 +49,7 @@ def test_a_student_opens_a_lab_answers_a_task_and_keeps_the_work(unpack, tmp_pat
     with subprocess.Popen(command, env=settings, start_new_session=True, **pipes) as start:
         try:
             assert any("is running at" in line for line in start.stdout)
+            wait_for_server(start, port)
             page, _ = visit(f"http://127.0.0.1:{port}/lab/tree/week-1.ipynb?token={token}")
             editor = page.locator(".jp-CodeCell", has_text="def gap").locator(".cm-content")
             editor.get_by_text("NotImplementedError").click()

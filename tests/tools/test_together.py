@@ -3,15 +3,17 @@
 import re
 import shutil
 
+import drawing
 import pytest
 from playwright.sync_api import expect
 
 from ietools import mechanisms
 
-# What the current slide's figure shows, once it is at rest. Each plot has its own random names.
-LOOK = """async () => {
+READY = "!window.old && document.readyState === 'complete' && window.Reveal?.isReady()"
+# What the current slide's figure shows, if it is at rest. Each plot has its own random names.
+LOOK = """() => {
   const figure = Reveal.getCurrentSlide().querySelector('figure');
-  for (let i = 0; i < 2 || figure.mechanism?.motion; i++) await new Promise(requestAnimationFrame);
+  if (!figure || figure.mechanism?.motion || figure.mechanism?.waiting) return null;
   const fields = [...figure.querySelectorAll('input')].map((input) => [input.value, input.checked]);
   const plots = [...figure.querySelectorAll('.ie-plot')].map((plot) => plot.data);
   const stage = figure.querySelector('.ie-stage')?.innerHTML;
@@ -19,12 +21,17 @@ LOOK = """async () => {
 }"""
 
 
+def look(window):
+    window.evaluate(drawing.FRAMES)
+    return window.wait_for_function(LOOK).json_value()
+
+
 class Room:
     """A deck on the projector, and the frame of it that the speaker's view shows."""
 
     def __init__(self, visit, address, **options):
         self.projector, self.faults = visit(address, height=720, **options)
-        self.projector.wait_for_function("Reveal.isReady()")
+        self.projector.wait_for_function(READY)
         self.view = None
 
     def open_speakers_view(self):
@@ -34,6 +41,7 @@ class Room:
         popup.value.on("pageerror", lambda error: self.faults.append(str(error)))
         self.view = popup.value.wait_for_selector("#current-slide iframe").content_frame()
         expect(popup.value.locator(".speaker-controls-notes .value")).not_to_be_empty()
+        self.view.wait_for_function(READY)
 
     def turn_to(self, selector):
         find = (
@@ -44,18 +52,12 @@ class Room:
         self.projector.evaluate("(number) => Reveal.slide(number)", number)
         for window in filter(None, (self.projector, self.view)):
             window.wait_for_function(f"Reveal.getIndices().h === {number}")
-            expect(window.locator(".present .ie-plot:empty")).to_have_count(0)
+            window.wait_for_function(drawing.PLOTS)
 
     def agree(self, leader, follower):
         """Wait until the follower shows what the leader does, and return that."""
-        shown = leader.evaluate(LOOK)
-        follower.evaluate(
-            f"""async (shown) => {{
-              for (let i = 0; i < 600; i++) if (await ({LOOK})() === shown) return;
-              throw new Error('the two windows differ');
-            }}""",
-            shown,
-        )
+        shown = look(leader)
+        follower.wait_for_function(f"(shown) => ({LOOK})() === shown", arg=shown)
         return shown
 
 
@@ -91,7 +93,7 @@ def test_an_explorer_moves_in_both_windows_and_late_comers_catch_up(served, site
         visit, f"{site_url}/seminar/slides/{deck.name}" if served else deck.resolve().as_uri()
     )
     room.turn_to(".ie-explorer [type=radio]")
-    start = room.projector.evaluate(LOOK)
+    start = look(room.projector)
     use(room.projector.locator(".present [type=radio]:not(:checked)").first)
     room.open_speakers_view()
     assert room.agree(room.projector, room.view) != start
@@ -142,7 +144,7 @@ def test_every_control_of_every_draggable_figure_moves_in_both_windows(figures, 
 def test_the_windows_agree_after_a_motion_is_cut_short_and_after_a_reload(figures, visit):
     room = Room(visit, figures)
     room.turn_to("[data-name=wires]")
-    start = room.projector.evaluate(LOOK)
+    start = look(room.projector)
     use(room.projector.get_by_role("button", name="New start"))
     use(room.projector.get_by_role("button", name="Exchange"))  # while it is still training
     room.open_speakers_view()
@@ -152,7 +154,7 @@ def test_the_windows_agree_after_a_motion_is_cut_short_and_after_a_reload(figure
     room.view.evaluate("window.old = true")
     room.projector.reload()
     for window in room.view, room.projector:
-        window.wait_for_function("!window.old && window.Reveal?.isReady()")
+        window.wait_for_function(READY)
     assert room.agree(room.projector, room.view) == start
     use(room.view.get_by_role("button", name="Exchange"))
     assert room.agree(room.view, room.projector) != start

@@ -1,12 +1,21 @@
 """The playground as a reader meets it, opened from disk; and its numerics, without the page."""
 
 import json
+import re
+from contextlib import contextmanager
 
+import drawing
 import pytest
 from playwright.sync_api import expect
 
 from booksite.playground import FOLDER, PAGE, SETTINGS
 from ietools import mechanisms
+
+# The playground listened first, and so has answered by the time that this hears.
+LISTEN = """() => {
+    window.followed = false;
+    addEventListener("hashchange", () => { window.followed = true }, { once: true });
+}"""
 
 
 class Reader:
@@ -40,7 +49,27 @@ class Reader:
 
     def go(self, settings):
         """Type another hash into the address bar."""
-        self.goto(self.url.partition("#")[0] + settings)
+        with self.following():
+            self.page.goto(self.page.url.partition("#")[0] + settings)
+
+    def go_back(self):
+        with self.following():
+            self.page.go_back()
+
+    def go_forward(self):
+        with self.following():
+            self.page.go_forward()
+
+    @contextmanager
+    def following(self):
+        """Change the hash within this, and wait until the playground has answered."""
+        self.evaluate(LISTEN)
+        yield
+        self.wait_for_function("followed")
+
+    def reach_address(self, pattern):
+        """Wait until the browser reports an address with this pattern in it."""
+        expect(self.page).to_have_url(re.compile(pattern))
 
     def cell(self, letter, row):
         """Where a cell of a 26 × 26 matrix is in the window."""
@@ -58,6 +87,7 @@ def playground(visit, site):
         url = url or (site / f"{PAGE}.html").as_uri()
         page, faults = visit(url + settings, **options)
         all_faults.append(faults)
+        drawing.wait(page)
         return Reader(page)
 
     yield open_at

@@ -37,13 +37,14 @@ def test_a_link_within_the_page_keeps_the_settings(playground, follow, ending):
     ratings = page.reach("finished")
     workers = []
     page.on("worker", lambda worker: workers.append(worker))
-    follow(page)
-    kept = re.compile(f"noise=0.25&.*&edits=1,2,3{ending}$")
-    expect(page.page).to_have_url(kept)
+    with page.following():
+        follow(page)
+    kept = f"noise=0.25&.*&edits=1,2,3{ending}$"
+    page.reach_address(kept)
     page.go_back()
-    assert page.url.endswith(MINE)
+    page.reach_address(f"{re.escape(MINE)}$")
     page.go_forward()
-    expect(page.page).to_have_url(kept)
+    page.reach_address(kept)
     assert page.reach("finished") == ratings and not workers
     page.reload()
     assert page.reach("finished") == ratings
@@ -55,8 +56,8 @@ def test_a_headings_address_opens_at_the_heading(playground):
     expect(title).to_be_in_viewport()
     page.button("3 of 7").click()
     heading(page)
-    expect(page.page).to_have_url(re.compile("dim=7&.*at=things-to-try$"))
-    other = playground(url=page.url, reduced_motion="reduce")
+    page.reach_address("dim=7&.*at=things-to-try$")
+    other = playground(url=page.evaluate("location.href"), reduced_motion="reduce")
     expect(other.locator("#things-to-try > h2")).to_be_in_viewport()
     expect(other.button("3 of 7")).to_have_attribute("aria-pressed", "true")
     page.go_back()

@@ -1,5 +1,7 @@
 """Stepping, undoing, and inputs that are refused."""
 
+import re
+
 from playwright.sync_api import expect
 
 QUICK = "#v=1&runs=2&epochs=10"
@@ -24,14 +26,16 @@ def test_undo_takes_back_one_edit_at_a_time_even_after_a_reload(playground):
     page.enter(value, "2")
     page.enter(value, "3")
     page.mouse.dblclick(*page.cell(0, 5))
+    page.reach_address("edits=24,24,2;24,24,3;0,5,1$")
     page.reload()
     page.button("Undo").click()
-    assert page.url.endswith("edits=24,24,2;24,24,3")
+    page.reach_address("edits=24,24,2;24,24,3$")
     expect(value).to_have_value("0")
     page.locator(".ie-code svg").press("ControlOrMeta+z")
     expect(value).to_have_value("2")
     page.button("Undo").click()
-    assert "pin" not in page.url and page.reach("finished") == unedited
+    expect(page.page).not_to_have_url(re.compile("pin"))
+    assert page.reach("finished") == unedited
     expect(page.button("Undo")).to_be_disabled()
 
 
@@ -47,7 +51,7 @@ def test_only_a_possible_experiment_is_copied_as_python(playground):
         expect(page.locator(".ie-copied")).to_be_hidden()
     page.go("#v=1&pattern=AAB&width=256&runs=40")  # too much for a browser, but not for Python
     page.button("Copy as Python").click()
-    assert "runs=40" in page.locator(".ie-copied textarea").input_value()
+    expect(page.locator(".ie-copied textarea")).to_have_value(re.compile("runs=40"))
 
 
 def test_a_refused_value_leaves_its_field(playground):

@@ -39,12 +39,20 @@ def test_no_setting_status_or_message_moves_anything(playground, width):
         assert page.evaluate(PLACES) == places
         assert page.evaluate(CUT_SHORT) == []
 
-    for name in ("Flip", "Play", "Copy as Python", "Close"):
+    def press(name, state):
         page.button(name).click()
+        check()  # at whatever stage the work is
+        page.reach(state)
         check()
+
+    press("Flip", "paused")
+    press("Play", "finished")
+    page.button("Copy as Python").click()
+    expect(page.locator(".ie-copied [role=status]")).not_to_be_empty()
+    check()
+    press("Close", "finished")
     for preset in PRESETS.values():
-        page.button(preset["title"]).click()
-        check()
+        press(preset["title"], "paused")
     for link, state in STATES.items():
         page.go(link)
         page.reach(state)
@@ -62,7 +70,7 @@ def test_a_second_double_click_flips_the_same_cell(playground, width):
     place = page.cell(7, 12)
     for value in (1, 0):
         page.mouse.dblclick(*place)
-        assert page.url.endswith(f"7,12,{value}")
+        page.reach_address(f"7,12,{value}$")
         page.reach("paused")
         assert page.cell(7, 12) == place
 

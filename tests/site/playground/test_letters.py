@@ -24,7 +24,7 @@ def test_with_100_letters_any_cell_can_be_read_and_edited(playground, width):
     page.field("Letter").select_option("C4")
     page.enter(page.field("Row"), "16")
     page.enter(page.field("Value"), "2")
-    assert "&letters=100&" in page.url and page.url.endswith("&edits=74,15,2")
+    page.reach_address("&letters=100&.*&edits=74,15,2$")
     expect(page.locator(".ie-verdict")).to_contain_text("No linear map swaps Y and Z")
 
 
@@ -32,10 +32,10 @@ def test_the_sliders_reach_both_ends_of_the_alphabet(playground):
     page = playground("#v=1&runs=1&epochs=1&width=4")
     for key, letters in (("End", 200), ("Home", 4)):
         page.field("Letters").press(key)
+        page.reach_address(f"&letters={letters}&")
         page.reach("finished")
-        assert f"&letters={letters}&" in page.url
         expect(page.locator(".ie-code option")).to_have_count(letters)
         expect(page.locator(".ie-map .ie-reading")).to_contain_text("YY (good, unseen)")
         expect(page.locator(".ie-verdict")).to_contain_text("YY and YZ must tie")
     page.field("Dimension").press("Home")
-    assert "code=gaussian" in page.url and "&dim=2&" in page.url
+    page.reach_address("code=gaussian.*&dim=2&")

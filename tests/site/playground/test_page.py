@@ -19,7 +19,7 @@ def test_it_trains_in_a_worker_and_replays_and_reseeds(playground):
     assert page.reach("finished") == first
     page.button("New seed").click()
     assert page.reach("finished") != first
-    assert "&seed=1&" in page.url
+    page.reach_address("&seed=1&")
 
 
 def test_pause_and_step(playground):
@@ -46,7 +46,7 @@ def test_the_map_paints_the_ratings(playground):
     expect(page.locator(".ie-map .ie-reading")).to_contain_text("YZ (bad, unseen) is rated")
     page.field("Show").select_option("the mean of all")
     expect(page.locator(".ie-map figcaption")).to_contain_text("averaged")
-    assert "&show=0" in page.url
+    page.reach_address("&show=0")
 
 
 def test_by_keyboard_an_edit_reaches_the_diagnosis_the_link_and_python(playground):
@@ -71,8 +71,10 @@ def test_by_keyboard_an_edit_reaches_the_diagnosis_the_link_and_python(playgroun
     assert names["result"].runs == 2
 
     page.button("Copy link").press("Enter")
-    assert page.evaluate("navigator.clipboard.readText()") == page.url
-    assert playground("#" + page.url.partition("#")[2]).reach("finished") == ratings
+    expect(page.locator(".ie-copied textarea")).to_have_value(re.compile("^file:"))
+    expect(page.locator(".ie-copied")).to_contain_text("Copied")
+    expect(page.page).to_have_url(link := page.evaluate("navigator.clipboard.readText()"))
+    assert playground(url=link).reach("finished") == ratings
 
     page.field("Encoding").select_option("haar")  # this drops the edits; Back restores them
     expect(page.locator(".ie-verdict")).to_contain_text("Adam is not bound")
@@ -84,14 +86,14 @@ def test_on_a_phone_a_tap_chooses_a_cell(playground):
     page = playground(QUICK, width=375, height=700, has_touch=True, is_mobile=True)
     page.get_by_text("Settings", exact=True).tap()
     page.get_by_label("Noise σ").fill("10")
-    assert "code=noisy&noise=0.1&" in page.url
+    page.reach_address(r"code=noisy&noise=0\.1&")
     matrix = page.locator(".ie-code svg")
     scale = matrix.bounding_box()["width"] / 279
     matrix.tap(position={"x": (16 + 25) * scale, "y": (13 + 55) * scale})
     page.button("Flip").tap()
-    assert page.url.endswith("&pin=0,0&edits=2,5,1")
+    page.reach_address("&pin=0,0&edits=2,5,1$")
     page.button("Undo all").tap()
-    assert "edits" not in page.url
+    expect(page.page).not_to_have_url(re.compile("edits"))
 
 
 BAD_LINKS = {
@@ -119,11 +121,12 @@ def test_a_bad_link_gets_a_message_and_the_defaults(playground):
     expect(message).to_contain_text("“<b>”")
     for link, cause in BAD_LINKS.items():
         page.button("Rotated").click()
-        page.evaluate("link => { location.hash = link }", link)
+        with page.following():
+            page.evaluate("link => { location.hash = link }", link)
         expect(message).to_contain_text(cause)
         expect(message).to_contain_text("default settings")
         expect(page.button("One-hot")).to_have_attribute("aria-pressed", "true")
-        assert message.locator("*").count() == 0
+        expect(message.locator("*")).to_have_count(0)
 
 
 def test_impossible_settings_and_divergence_are_reported(playground):
@@ -139,11 +142,11 @@ def test_impossible_settings_and_divergence_are_reported(playground):
         "pattern=AAB&width=256&runs=40": "too much for a browser",
     }
     for settings, cause in impossible.items():
-        page.evaluate("link => { location.hash = link }", f"#v=1&{settings}")
+        page.go(f"#v=1&{settings}")
         expect(page.locator(".ie-status")).to_contain_text(cause)
         page.reach("stopped")
         expect(page.locator(".ie-gap")).to_be_hidden()
-    page.evaluate("location.hash = 'v=1&code=noisy&noise=1000&rate=100&epochs=1'")
+    page.go("#v=1&code=noisy&noise=1000&rate=100&epochs=1")
     expect(page.locator(".ie-status")).to_contain_text("16 diverged")
     expect(page.locator(".ie-gap")).to_have_text("Gap none")
     expect(page.locator(".ie-message")).to_be_empty()
@@ -168,7 +171,8 @@ def test_the_page_links_to_every_preset_and_its_headings_leave_it_alone(playgrou
         page.locator(f".bd-article table a[href='#preset={name}']").click()
         expect(page.locator(".ie-notice")).to_contain_text(preset["notice"])
         expect(page.locator(".ie-notice")).to_be_in_viewport()
-    page.locator("#things-to-try > h2 a").dispatch_event("click")
+    with page.following():
+        page.locator("#things-to-try > h2 a").dispatch_event("click")
     expect(page.locator(".ie-notice")).to_contain_text(preset["notice"])
     expect(page.locator(".ie-message")).to_be_empty()
 
@@ -179,9 +183,10 @@ def test_the_opening_page_has_a_small_one_and_a_link_to_a_preset(playground, sit
     page.locator(".ie-map").scroll_into_view_if_needed()
     one_hot = page.reach("finished")
     page.button("3 of 7").click()
-    assert page.reach("finished") != one_hot and "#" not in page.url
+    assert page.reach("finished") != one_hot
+    assert "#" not in page.evaluate("location.href")
     page.locator(".bd-article a[href$='#preset=noise']").first.click()
-    expect(page.page).to_have_url(re.compile(f"{PAGE}.html#preset=noise$"))
+    page.reach_address(f"{PAGE}.html#preset=noise$")
     expect(page.button("Noise")).to_have_attribute("aria-pressed", "true")
 
 

@@ -30,6 +30,7 @@ def test_a_change_takes_the_old_results_away_at_once(playground, change):
     page.evaluate(STALL)
     CHANGES[change](page)
     page.reach("stopped" if change == "impossible" else "training")
+    # The state and the pictures change together. To wait for what follows would let them lag.
     assert not page.locator(".ie-map canvas").evaluate(INK)
     for marks in (".ie-dots", ".ie-runs", ".ie-bar"):
         assert not page.locator(f'{marks}[d]:not([d=""])').count()
@@ -87,4 +88,4 @@ def test_only_the_status_counts_the_networks_that_fit(playground):
     expect(page.locator(".ie-notice")).to_contain_text("What to expect")
     page.button("Play").click()
     expect(page.locator(".ie-status")).to_contain_text("15 of 16")
-    assert "every" not in page.locator(".ie-notice").inner_text().lower()
+    expect(page.locator(".ie-notice")).not_to_contain_text("every", ignore_case=True)
