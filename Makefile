@@ -34,7 +34,7 @@ slides: _build/built .venv/dev-installed node_modules/.package-lock.json
 pdf: _build/html/identity-effects.pdf
 
 _build/html/identity-effects.pdf: .venv/dev-installed _build/built \
-		$(addprefix tools/,built.py figures.py needed.py pdf.py) $(wildcard tools/assets/*)
+		$(addprefix tools/,built.py figures.py pdf.py) $(wildcard tools/assets/*)
 	$(BIN)/python tools/figures.py
 	$(BIN)/python tools/pdf.py
 

@@ -17,6 +17,9 @@ dependencies:
   - webencodings>=0.5.1
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5 # Binder's own will do: the notebooks are plain
+  - jupyter_client
+  - nbclient
+  - nbformat
   - markdown-it-py>=3
   - mdit-py-plugins>=0.4
   - pyyaml

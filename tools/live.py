@@ -4,37 +4,36 @@ Each runs in an empty folder, with widgets. An error or a warning fails it.
 """
 
 import argparse
-import json
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import nbformat
 import notebooks
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from traitlets.config import Config
 
-from plainbook import pages, values
+from plainbook import PageError, pages, running
+from plainbook.markup import Cell
 
 
-def errors(notebook: pages.Notebook) -> list[str]:
-    """Run a notebook, and return what went wrong."""
-    ran = nbformat.reads(json.dumps(notebook), as_version=4)  # type: ignore[no-untyped-call]
-    config = Config(KernelManager={"transport_encryption": "auto"})
+def errors(book: pages.Book, name: str) -> list[str]:
+    """Run a page's notebook, and return what went wrong."""
     try:
+        cells = [
+            Cell(cell["source"], cell["metadata"].get("tags", []))
+            for cell in book.notebook(name)["cells"]
+            if cell["cell_type"] == "code"
+        ]
         with tempfile.TemporaryDirectory() as folder:
-            NotebookClient(ran, timeout=1200, config=config).execute(cwd=folder)
-    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            shown = running.outputs(book.source(name), cells, Path(folder))
+    except PageError as error:
         return [str(error)]
     return [  # an error in displaying a result does not fail its cell, and nor does `expect`
         output.get("text") or f"{output.ename}: {output.evalue}"
-        for cell in ran.cells
-        for output in cell.get("outputs", [])
+        for cell, outputs in zip(cells, shown, strict=True)
+        for output in outputs
         if output.output_type == "error" or output.get("name") == "stderr"
-        if "raises-exception" not in cell.metadata.get("tags", [])
+        if cell.tags != ["raises-exception"]
     ]
 
 
@@ -52,11 +51,7 @@ def main() -> None:
     ]
 
     def fails(name: str) -> bool:
-        start = time.monotonic()
-        try:
-            found = errors(book.notebook(name))
-        except values.PageError as error:
-            found = [str(error)]
+        start, found = time.monotonic(), errors(book, name)
         verdict = f"{'FAILED' if found else 'ok'} {name} ({time.monotonic() - start:.0f} s)"
         print("\n".join([verdict, *found, ""]), end="", flush=True)
         return bool(found)

@@ -15,7 +15,7 @@ import yaml
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "book" / "_ext"))
 
-from plainbook import folder, pages, values  # noqa: E402
+from plainbook import PageError, folder, pages, values  # noqa: E402
 
 JOBS = min(os.cpu_count() or 1, 4)  # each may load torch
 
@@ -35,7 +35,7 @@ def write(book: pages.Book, out: Path) -> list[str]:
             if not values.known(book.source(name), book.cells(name), book.cache):
                 print(f"Running {name}.md once, for the numbers in its prose\n", end="", flush=True)
             files[pages.path(name)] = json.dumps(book.notebook(name), indent=1).encode()
-        except values.PageError as error:
+        except PageError as error:
             errors.append(str(error))
 
     with ThreadPoolExecutor(JOBS) as pool:

@@ -12,7 +12,6 @@ from urllib.parse import unquote, urlsplit
 
 import built
 import figures
-import needed
 from bs4 import Tag
 from playwright.sync_api import Page
 from pypdf import PdfReader, PdfWriter
@@ -20,6 +19,7 @@ from pypdf.generic import Destination, Fit, IndirectObject, NameObject
 from sphinx.highlighting import PygmentsBridge
 
 from booksite import extras
+from plainbook import needed
 
 PHOTOGRAPH = (
     '<figure><img alt="The playground" src="data:image/png;base64,{}"><figcaption>The playground '
@@ -80,7 +80,7 @@ def trim(article: Tag) -> None:
     inputs = article.select(".cell_input")
     folds = [each.find_parent("details", class_="above-input") for each in inputs]
     sources = [built.one(each, "pre").get_text() for each in inputs]
-    kept = needed.helpers([(text, not fold) for text, fold in zip(sources, folds, strict=True)])
+    kept = needed.parts([(text, not fold) for text, fold in zip(sources, folds, strict=True)])
     for fold, python in zip(folds, kept, strict=True):
         if fold and python:
             coloured = PygmentsBridge().highlight_block(python, "python")

@@ -9,6 +9,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import live
 import nbformat
 import notebooks
 import pytest
@@ -16,7 +17,7 @@ import yaml
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from plainbook import checks, folder, markup, pages, values
+from plainbook import PageError, checks, folder, markup, pages, values
 from plainbook.markup import Cell
 
 ROOT = Path(__file__).parents[2]
@@ -184,6 +185,7 @@ def small(tmp_path):
     return pages.Book(tmp_path, tmp_path / "_toc.yml", tmp_path / "values")
 
 
+@pytest.mark.slow
 def test_a_number_follows_the_page_its_files_and_the_package(small, monkeypatch):
     def said():
         return prose(small.notebook("book/index"))[1].get_text().strip()
@@ -202,6 +204,39 @@ def test_a_number_follows_the_page_its_files_and_the_package(small, monkeypatch)
     assert said() == "Now run, or again."
 
 
+def rewrite(small, python, tags="", prose=""):
+    cell = f"```{{code-cell}}\n:tags: [{tags}]\n{python}\n```"
+    small.source("book/index").write_text(f"# Page\n\n{cell}\n\n{prose}\n")
+
+
+@pytest.mark.slow
+def test_the_numbers_are_found_without_drawing_a_figure(small):
+    figure = "class Figure:\n    _repr_html_ = lambda _: drawn.append(1)\ndrawn = []\nFigure()"
+    rewrite(small, figure, prose='{eval}`len(drawn)` {eval}`"Y\'s"` {eval}`print(1) or 2`')
+    assert small.quoted("book/index") == ["0", "Y's", "2"]
+    rewrite(small, figure, prose="{eval}`drawn.sort()`")
+    with pytest.raises(PageError, match=r"index\.md.*drawn\.sort.* has no value"):
+        small.quoted("book/index")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("python", "tags", "fault"),
+    [
+        ("assert open('n.txt').read() == '3'", "", None),
+        ("1 / 0", "raises-exception", None),
+        ("1 / 0", "", "ZeroDivisionError"),
+        ("assert 1 == 2", "", "not at yours"),
+        ("class Broken:\n    _repr_html_ = lambda _: 1 / 0\nBroken()", "", "ZeroDivisionError"),
+    ],
+)
+def test_make_live_fails_on_an_error_or_a_warning(small, python, tags, fault):
+    rewrite(small, python, tags)
+    found = live.errors(small, "book/index")
+    assert len(found) == bool(fault)
+    assert all(fault in each for each in found)
+
+
 def test_the_digest_of_the_package_covers_its_stored_results(tmp_path, monkeypatch):
     (results := tmp_path / "data").mkdir()
     spec = type("Spec", (), {"origin": str(tmp_path / "__init__.py")})
@@ -213,6 +248,7 @@ def test_the_digest_of_the_package_covers_its_stored_results(tmp_path, monkeypat
     assert len(digests) == 2
 
 
+@pytest.mark.slow
 def test_a_page_that_fails_is_named_and_its_last_notebook_stays(small):
     out = small.root / "notebooks"
     assert notebooks.write(small, out) == []
@@ -223,6 +259,7 @@ def test_a_page_that_fails_is_named_and_its_last_notebook_stays(small):
     assert (out / "index.ipynb").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_download_brings_its_files_and_says_what_to_install(small, tmp_path, monkeypatch):
     small.alone, small.repository = True, "https://example.org/a/b"
     notebook = small.notebook("book/index")
@@ -300,4 +337,5 @@ def test_binder_has_all_that_the_package_and_the_notebooks_need():
     text = "\n".join(file.read_text("utf-8") for file in files)
     imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", text)) - sys.stdlib_module_names
     packages = {"yaml": "pyyaml", "markdown_it": "markdown-it-py", "plainbook": "python"}
-    assert {packages.get(name, name.replace("_", "-")) for name in imported} <= has
+    packages |= {"mdit_py_plugins": "mdit-py-plugins"}
+    assert {packages.get(name, name) for name in imported} <= has

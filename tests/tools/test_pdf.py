@@ -9,7 +9,6 @@ import unicodedata
 
 import built
 import figures
-import needed
 import pdf
 import plotly.graph_objects as go
 import pytest
@@ -113,28 +112,6 @@ def test_the_printed_python_of_every_chapter_defines_all_its_names(site, where, 
         pages = range(where[name], min(starts, default=max(where.values()) + 1))
         for line in "\n".join(helpers).splitlines():
             assert any(letters(line) in text(number) for number in pages), (name, line)
-
-
-@pytest.mark.parametrize(
-    ("hidden", "shown", "kept"),
-    [
-        ("import a\nimport b\nb.draw()", "a.f()", "import a"),
-        ("import a\na.draw()\nx = 1", "a.f(x)", "import a\nx = 1"),
-        (
-            "k = 2\nj = 3\n# Why.\n@id\ndef f(j): return k * j",
-            "f(1)",
-            "k = 2\n# Why.\n@id\ndef f(j): return k * j",
-        ),
-        ("def f(): return g()\nx = 0\ndef g(): pass", "f()", "def f(): return g()\ndef g(): pass"),
-        ("x = {}\nfor i in 'ab': x[i] = 1\ny = x", "x", "x = {}\nfor i in 'ab': x[i] = 1"),
-        ("x = []\nx.append(1)\nprint(x)", "x", "x = []\nx.append(1)"),
-        ("x = 1\nx = 2\nx += 1", "x", "x = 2\nx += 1"),
-        ("x = 1\ni = 2\nf = 3", "x = 0\n[i for i in range(x)]\nlambda f: f", ""),
-        ("n = 1\nm = 2", "class A:\n    def f(self): return [n for _ in 'ab']", "n = 1"),
-    ],
-)
-def test_a_hidden_cell_keeps_only_what_a_printed_one_needs(hidden, shown, kept):
-    assert needed.helpers([(hidden, False), (shown, True), (hidden, False)]) == [kept, "", ""]
 
 
 def test_the_class_experiment_has_a_page_to_hand_out(book, where):

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from jupyter_client.manager import AsyncKernelManager
 from myst_nb.core.execute.inline import ModifiedNotebookClient
 from myst_nb.ext.eval import EvalRoleAny
 from sphinx.application import Sphinx
@@ -19,14 +18,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from booksite import repository
-from plainbook import pages, values
-
-
-class _EncryptedKernels(AsyncKernelManager):
-    """Encrypt the traffic with a kernel, which otherwise warns at every start."""
-
-    def _transport_encryption_default(self) -> str:
-        return "auto"
+from plainbook import PageError, pages, running, values
 
 
 class _Quoted(EvalRoleAny):  # type: ignore[misc]
@@ -49,7 +41,7 @@ def run_hidden_cells(app: Sphinx, name: str, source: list[str]) -> None:
 def configure(app: Sphinx, config: Config) -> None:
     """Tell the kernels that they are building the book, and settle the repository's address."""
     os.environ["IETOOLS_MODE"] = "html"
-    ModifiedNotebookClient.kernel_manager_class = _EncryptedKernels
+    ModifiedNotebookClient.kernel_manager_class = running.EncryptedKernels
     setting = config.html_theme_options.pop("repository_url", "")  # the theme knows three hosts
     config.html_context["repository"] = repository.address(setting, Path(app.srcdir))
     app.add_role("eval", _Quoted(), override=True)
@@ -73,7 +65,7 @@ def keep_numbers(app: Sphinx, doctree: nodes.document) -> None:
     """Cache a page's numbers, so that neither its download nor `make lab` runs it again."""
     if quoted := app.env.temp_data.get("quoted"):
         book, name = _book(app), app.env.docname
-        with suppress(values.PageError):  # `write_downloads` reports it
+        with suppress(PageError):  # `write_downloads` reports it
             cells = book.cells(name)
             if [q for cell in cells for q in cell.quotes] == [q for q, _ in quoted]:
                 values.keep(book.source(name), cells, book.cache, [text for _, text in quoted])
@@ -130,7 +122,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         for name in chapters(app.env):
             try:
                 notebook = _book(app).notebook(name)
-            except values.PageError as fault:
+            except PageError as fault:
                 logging.getLogger(__name__).warning(str(fault), location=name)
                 continue
             file = Path(app.outdir, "_sources", f"{name}.ipynb")

@@ -2,3 +2,7 @@
 
 Nothing here imports Sphinx, which Binder does not have.
 """
+
+
+class PageError(Exception):
+    """A page cannot be made into a notebook, or its Python fails."""

@@ -1,9 +1,9 @@
 """Take the build's checks out of a page's Python, so that a changed setting stops nothing."""
 
 import ast
-import symtable
 from dataclasses import replace
 
+from plainbook import needed
 from plainbook.markup import Cell
 
 EXPECT = '''\
@@ -14,32 +14,25 @@ def expect(claim):
     """Warn, but go on, if a claim of the book fails once you have changed a setting."""
     if not claim:
         warnings.warn("this holds at the book's settings, but not at yours", stacklevel=2)'''
-HIDDEN = {"hide-input", "remove-input"}
+REMOVED = "remove-cell"
+HIDDEN = {"hide-input", "remove-input", REMOVED}
 
 
-def without_checks(cells: list[Cell], quotes: bool = False) -> list[Cell]:
+def without_checks(cells: list[Cell]) -> list[Cell]:
     """The cells that a reader gets.
 
     An assertion that the site shows becomes a call of `expect`, and a hidden one goes. Of a
-    `remove-cell`, only what later cells need is kept, and with `quotes` what the prose needs.
+    `remove-cell`, only what later cells need is kept.
     """
-    kept: list[Cell] = []
-    needed: set[str] = set()
-    for cell in reversed(cells):
+    python = [(cell.text, set(cell.tags)) for cell in cells if cell.tags is not None]
+    rewritten = [(_rewrite(text, not tags & HIDDEN), REMOVED not in tags) for text, tags in python]
+    parts, kept = iter(needed.parts(rewritten)), []
+    for cell in cells:
         if cell.tags is None:
-            for expression in cell.quotes if quotes else []:
-                needed |= _reads(ast.parse(expression))
             kept.append(cell)
-            continue
-        if "remove-cell" in cell.tags:
-            text = _needed_part(_rewrite(cell.text, shown=False), needed)
-            cell = replace(cell, text=text, tags=["hide-input"])
-        else:
-            cell = replace(cell, text=_rewrite(cell.text, shown=not HIDDEN & set(cell.tags)))
-        if cell.text:
-            needed = _needs(ast.parse(cell.text).body, needed)
-            kept.append(cell)
-    return kept[::-1]
+        elif text := next(parts):
+            kept.append(replace(cell, text=text))
+    return kept
 
 
 def _rewrite(text: str, shown: bool) -> str:
@@ -66,63 +59,3 @@ def _rewrite(text: str, shown: bool) -> str:
     for start, end, new in sorted(edits, reverse=True):
         source = source[:start] + new + source[end:]
     return source.decode().strip()
-
-
-def _needed_part(text: str, needed: set[str]) -> str:
-    """The statements of a cell that set or may change what is needed after it."""
-    kept: list[ast.stmt] = []
-    for statement in reversed(ast.parse(text).body):
-        if (_binds(statement) | _changes(statement)) & needed:
-            kept.append(statement)
-            needed = _needs([statement], needed)
-    return "\n".join(map(ast.unparse, reversed(kept)))
-
-
-def _needs(block: list[ast.stmt], after: set[str]) -> set[str]:
-    """The names that must have values before `block`, if those of `after` must after it."""
-    for statement in reversed(block):
-        match statement:
-            case ast.For(target=target, body=body, orelse=[]):  # taken to run at least once
-                after = _needs(body, after) - _binds(statement, target) | _reads(statement.iter)
-            case ast.Assign() | ast.Import() | ast.ImportFrom() | ast.FunctionDef():
-                after = after - _binds(statement) | _reads(statement)
-            case ast.AugAssign():
-                after = after | _binds(statement) | _reads(statement)
-            case _:
-                after = after | _reads(statement)
-    return after
-
-
-def _scope(node: ast.AST) -> symtable.SymbolTable:
-    return symtable.symtable(ast.unparse(node), "<cell>", "exec")
-
-
-def _reads(node: ast.AST) -> set[str]:
-    """The global names that a node uses, also inside its functions."""
-    names, scopes = set(), [_scope(node)]
-    for scope in scopes:
-        scopes += scope.get_children()
-        names |= {s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()}
-    return names
-
-
-def _binds(statement: ast.stmt, target: ast.expr | None = None) -> set[str]:
-    """The global names that a statement sets, or just those in its `target`."""
-    if target:
-        return {node.id for node in ast.walk(target) if isinstance(node, ast.Name)}
-    symbols = _scope(statement).get_symbols()
-    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-
-
-def _changes(statement: ast.stmt) -> set[str]:
-    """The names whose objects a statement alters, as in ``a[0] = 1`` and ``a.append(1)``."""
-    names = set()
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            node = node.value.func
-        elif not isinstance(getattr(node, "ctx", None), ast.Store):
-            continue
-        while isinstance(node, ast.Attribute | ast.Subscript):
-            if isinstance(node := node.value, ast.Name):
-                names.add(node.id)
-    return names

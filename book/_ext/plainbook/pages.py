@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 import yaml
 
-from plainbook import checks, markup, values
+from plainbook import PageError, checks, markup, values
 from plainbook.markup import Cell, Directive
 
 Notebook = dict[str, Any]
@@ -99,7 +99,7 @@ class Book:
         try:
             return writer.cells(self.source(name).read_text("utf-8"))
         except (ValueError, SyntaxError) as error:
-            raise values.PageError(f"{self.source(name)}: {error}") from None
+            raise PageError(f"{self.source(name)}: {error}") from None
 
     def quoted(self, name: str) -> list[str]:
         """The numbers in a page's prose."""

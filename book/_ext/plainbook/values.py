@@ -1,38 +1,19 @@
 """The computed numbers that a page's prose quotes. They come from running it, and are cached."""
 
+import ast
 import hashlib
 import json
-import subprocess
-import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from plainbook import PageError, running
 from plainbook.checks import EXPECT, without_checks
 from plainbook.markup import Cell
 
-RUN = """
-def _run():  # a function, so that the page's names cannot replace these
-    import json, pathlib, sys
-    from IPython.lib.pretty import pretty
-
-    file, values, names = pathlib.Path(sys.argv[1]), [], globals()
-    names["display"] = lambda *_, **__: None
-    for step in json.loads(file.read_text()):
-        if isinstance(step, str):
-            exec(step, names)
-        else:
-            found = [eval(expression, names) for expression in step]
-            values += [value if isinstance(value, str) else pretty(value) for value in found]
-    file.write_text(json.dumps(values))
-
-_run()
-"""
-
-
-class PageError(Exception):
-    """A page's Python failed."""
+QUOTE = "quote"  # the tag of a cell that asks for a number
 
 
 def data_files(page: Path, cells: list[Cell]) -> list[Path]:
@@ -86,17 +67,17 @@ def quoted(page: Path, cells: list[Cell], folder: Path) -> list[str]:
 
 
 def run(page: Path, cells: list[Cell]) -> list[str]:
-    """Run a page as far as its last number, without its checks and without showing anything."""
-    last = max(i for i, cell in enumerate(cells) if cell.quotes)
-    cells = [cell for cell in cells[: last + 1] if "raises-exception" not in (cell.tags or [])]
-    needed = without_checks(cells, quotes=True)
-    steps = [EXPECT, *(cell.quotes if cell.tags is None else cell.text for cell in needed)]
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "steps.json")).write_text(json.dumps(steps))
-        command = [sys.executable, "-X", "utf8", "-c", RUN, str(file)]
-        done = subprocess.run(
-            command, cwd=page.parent, capture_output=True, encoding="utf-8", check=False
-        )
-        if done.returncode:
-            raise PageError(f"{page} does not run:\n{done.stderr.strip()[-2000:]}")
-        return list(json.loads(file.read_text()))
+    """Run a page as far as its last number, without its checks and without drawing its figures."""
+    steps = [Cell(EXPECT, [])]
+    for cell in cells[: 1 + max(i for i, cell in enumerate(cells) if cell.quotes)]:
+        steps += [Cell(expression, [QUOTE]) for expression in cell.quotes]
+        if cell.tags is not None:  # a kernel shows a cell's value only if that comes last
+            steps.append(replace(cell, text=f"{cell.text}\npass"))
+    steps, values = without_checks(steps), []
+    for step, shown in zip(steps, running.outputs(page, steps, page.parent), strict=True):
+        if step.tags == [QUOTE]:
+            if not shown or shown[-1].output_type != "execute_result":
+                raise PageError(f"{page}: {{eval}}`{step.text}` has no value")
+            text = shown[-1].data["text/plain"]
+            values.append(ast.literal_eval(text) if text[0] in "'\"" else text)
+    return values
