@@ -3,6 +3,7 @@
 The students' archive goes into the built site. The labs' solutions go beside it, unpublished.
 """
 
+import io
 import re
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ import figures
 import labs
 
 from booksite import extras
+from ietools.store.files import write_atomically
 
 SOLUTIONS = "identity-effects-solutions.zip"
 LICENCES = {name: built.ROOT / name for name in ("LICENSE", "LICENSE-TEXT")}
@@ -62,8 +64,7 @@ def kit(folder: Path) -> dict[str, Path]:
 
 def pack(archive: Path, contents: Mapping[str, Path]) -> None:
     """Write an archive that unpacks into one folder, and whose pages link only to what it holds."""
-    partial = archive.with_suffix(".partial")
-    with ZipFile(partial, "w", ZIP_DEFLATED) as packed:
+    with ZipFile(whole := io.BytesIO(), "w", ZIP_DEFLATED) as packed:
         for name, file in sorted(contents.items()):
             if name.startswith("site/book/") and name.endswith(".html"):
                 page, text = name.removeprefix("site/"), file.read_text("utf-8")
@@ -71,7 +72,7 @@ def pack(archive: Path, contents: Mapping[str, Path]) -> None:
                 packed.writestr(f"{archive.stem}/{name}", HOW.sub(" (this is it)", text))
             else:
                 packed.write(file, f"{archive.stem}/{name}")
-    partial.replace(archive)
+    write_atomically(archive, whole.getvalue())
 
 
 def write(site: Path) -> str:

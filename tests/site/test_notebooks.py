@@ -239,8 +239,7 @@ def test_make_live_fails_on_an_error_or_a_warning(small, python, tags, fault):
 
 def test_the_digest_of_the_package_covers_its_stored_results(tmp_path, monkeypatch):
     (results := tmp_path / "data").mkdir()
-    spec = type("Spec", (), {"origin": str(tmp_path / "__init__.py")})
-    monkeypatch.setattr(values, "find_spec", lambda _: spec)
+    monkeypatch.setattr("ietools.__file__", str(tmp_path / "__init__.py"))
     digests = set()
     for content in (b"1", b"2"):
         (results / "run.npz").write_bytes(content)
@@ -336,6 +335,7 @@ def test_binder_has_all_that_the_package_and_the_notebooks_need():
     files = [ROOT / "tools" / "notebooks.py", *(ROOT / "book/_ext/plainbook").glob("*.py")]
     text = "\n".join(file.read_text("utf-8") for file in files)
     imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", text)) - sys.stdlib_module_names
-    packages = {"yaml": "pyyaml", "markdown_it": "markdown-it-py", "plainbook": "python"}
-    packages |= {"mdit_py_plugins": "mdit-py-plugins"}
+    imported -= {"ietools", "plainbook"}
+    packages = {"yaml": "pyyaml", "markdown_it": "markdown-it-py"}
+    packages["mdit_py_plugins"] = "mdit-py-plugins"
     assert {packages.get(name, name) for name in imported} <= has

@@ -4,6 +4,8 @@ import hashlib
 import json
 from pathlib import Path
 
+from ietools.store.files import write_atomically
+
 RECORD = ".written.json"  # what each file held when we wrote it
 
 
@@ -16,12 +18,6 @@ def _digest(name: str, content: bytes) -> str:
         except (ValueError, KeyError, TypeError):
             pass  # it is no notebook, and so differs from ours
     return hashlib.sha256(content).hexdigest()
-
-
-def _write(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    (partial := file.with_name(f".{file.name}.partial")).write_bytes(content)
-    partial.replace(file)
 
 
 def update(folder: Path, files: dict[str, bytes]) -> list[Path]:
@@ -38,7 +34,7 @@ def update(folder: Path, files: dict[str, bytes]) -> list[Path]:
             kept += [file] * (record.get(name) != new)
             continue
         if found != new:
-            _write(file, content)
+            write_atomically(file, content)
         record[name] = new
-    _write(folder / RECORD, json.dumps(record, indent=1).encode())
+    write_atomically(folder / RECORD, json.dumps(record, indent=1).encode())
     return kept

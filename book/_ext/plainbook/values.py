@@ -3,12 +3,12 @@
 import ast
 import hashlib
 import json
-import tempfile
 from dataclasses import replace
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
+import ietools
+from ietools.store.files import write_atomically
 from plainbook import PageError, running
 from plainbook.checks import EXPECT, without_checks
 from plainbook.markup import Cell
@@ -26,10 +26,8 @@ def data_files(page: Path, cells: list[Cell]) -> list[Path]:
 @cache
 def _package() -> bytes:
     """A digest of ietools, with its stored results."""
-    spec, digest = find_spec("ietools"), hashlib.sha256()
-    if spec is None or spec.origin is None:
-        raise PageError("ietools is not installed: run `pip install -e .`")
-    for file in sorted(Path(spec.origin).parent.rglob("*")):
+    digest = hashlib.sha256()
+    for file in sorted(Path(ietools.__file__).parent.rglob("*")):
         if file.is_file() and "__pycache__" not in file.parts:
             digest.update(file.name.encode() + file.read_bytes())
     return digest.digest()
@@ -46,10 +44,7 @@ def _file(page: Path, cells: list[Cell], folder: Path) -> Path:
 
 def keep(page: Path, cells: list[Cell], folder: Path, values: list[str]) -> None:
     """Cache a page's values."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as partial:
-        json.dump(values, partial)
-    Path(partial.name).replace(_file(page, cells, folder))
+    write_atomically(_file(page, cells, folder), json.dumps(values).encode())
 
 
 def known(page: Path, cells: list[Cell], folder: Path) -> bool:
