@@ -8,7 +8,6 @@ from pathlib import Path
 
 import jinja2
 from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString
 from chromium import launch
 from playwright.sync_api import Page, ViewportSize, sync_playwright
 
@@ -45,12 +44,6 @@ def article(site: Path, name: str) -> Tag:
     body = one(parse(text[text.index("<article") : text.rindex("</article>")]), "article")
     for extra in body.select(".headerlink, .ie-run, .toctree-wrapper, .above-input > summary"):
         extra.decompose()
-    for maths in body.select("span.math"):  # or a line could break before the comma that follows
-        if isinstance(after := maths.next_sibling, NavigableString) and after.startswith(
-            tuple(",.;:?)")
-        ):
-            maths.append(after[0])
-            after.replace_with(after[1:])
     return body
 
 
