@@ -117,7 +117,7 @@ def test_a_solution_is_folded_and_hides_nothing_else(made):
         source = (ROOT / f"{name}.md").read_text("utf-8")
         folds = [c for c in made[name]["cells"] if c["metadata"].get("jp-MarkdownHeadingCollapsed")]
         assert len(folds) == source.count("{solution-start}")
-        for after in re.findall(r"\{solution-end\}\n```\s*(?:<span.*\s*)*(.*)", source):
+        for after in re.findall(r"\{solution-end\}\n```\s*(.*)", source):
             assert re.match(r"$|#{1,3} |[`:]+\{exercise\}", after), f"{name}: {after}"
 
 
