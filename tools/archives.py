@@ -18,7 +18,7 @@ import figures
 import labs
 
 from booksite import extras
-from ietools.store.files import write_atomically
+from ietools.store.writing import write_atomically
 
 SOLUTIONS = "identity-effects-solutions.zip"
 LICENCES = {name: built.ROOT / name for name in ("LICENSE", "LICENSE-TEXT")}

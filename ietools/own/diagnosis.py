@@ -104,7 +104,7 @@ def diagnose(
         train: whether to check by training small networks with SGD and with Adam.
         runs: for each optimiser, at least 2. By default 40, or fewer where that would take long.
         seed: fixes the runs, and the sample of seen symbols if there are too many to train on.
-        jobs: worker processes, as in `run`.
+        jobs: cores to use, as in `run`.
     """
     check_encoding(code)
     task = Task() if task is None else task

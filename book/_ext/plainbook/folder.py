@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from ietools.store.files import write_atomically
+from ietools.store.writing import write_atomically
 
 RECORD = ".written.json"  # what each file held when we wrote it
 

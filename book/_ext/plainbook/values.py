@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import ietools
-from ietools.store.files import write_atomically
+from ietools.store.writing import write_atomically
 from plainbook import PageError, running
 from plainbook.checks import EXPECT, without_checks
 from plainbook.markup import Cell
