@@ -71,7 +71,7 @@ stacks.compute
 ```
 
 ```{code-cell}
-stacks.stack_size(ie.MLP().hidden)
+stacks.Stack(ie.MLP().hidden)
 ```"""
     found = names_seen(jupytext.reads(text, "myst"))
-    assert found == {"ietools.runs.stacks.stack_size", "ietools.MLP"}
+    assert found == {"ietools.runs.stacks.Stack", "ietools.MLP"}
