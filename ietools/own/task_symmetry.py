@@ -7,9 +7,10 @@ the probes into families, and the expected gap is 0 if each family has as large 
 probes as of the bad.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -49,21 +50,25 @@ def task_symmetry(code: Encoding, task: Task | Words) -> TaskSymmetry:
         for fixed, asked in zip(trained, probes.T.tolist(), strict=True)
     ]
 
-    @cache
-    def families(kind: str, tolerance: float) -> Array:
-        """Each letter's family, with shape (slots, letters)."""
-        found = cache(lambda fixed, free: _families(code, list(fixed), list(free), kind, tolerance))
-        return np.array([found(fixed, free) for fixed, free in slots])
+    searches = cache(partial(_search, code))
 
     def tied(kind: str, tolerance: float) -> bool:
-        marks = list(map(tuple, families(kind, tolerance)[np.arange(len(slots)), probes].tolist()))
-        goods, bads = Counter(marks[: len(good)]), Counter(marks[len(good) :])
-        return all(goods[mark] * len(bad) == bads[mark] * len(good) for mark in marks)
+        """Go through the probes' families, and stop at the first whose shares differ."""
+        left = np.ones(len(probes), dtype=bool)
+        while left.any():
+            kin = left.copy()
+            for slot, letter, column in zip(slots, probes[left.argmax()], probes.T, strict=True):
+                heads = searches(*slot, kind, tolerance)([letter])
+                kin &= heads[column] == heads[letter]
+            if kin[: len(good)].sum() * len(bad) != kin[len(good) :].sum() * len(good):
+                return False
+            left &= ~kin
+        return True
 
     def answer(kind: str) -> Answer:
         return "yes" if tied(kind, EXACT) else "nearly" if tied(kind, NEARLY) else "no"
 
-    groups = list(map(_groups, families("orthogonal", EXACT)))
+    groups = [_groups(searches(fixed, free, "orthogonal", EXACT)(free)) for fixed, free in slots]
     unseen = sorted(set(probes.ravel().tolist()).difference(*trained))
     return TaskSymmetry(Symmetry(*map(answer, KINDS)), groups, good, bad, unseen)
 
@@ -90,30 +95,37 @@ def _groups(family: Array) -> list[list[int]]:
     return [group for group in members.values() if len(group) > 1]
 
 
-def _families(
-    code: Encoding, fixed: list[int], free: list[int], kind: str, tolerance: float
-) -> Array:
-    """Join the `free` letters by every swap of one kind that moves none of the `fixed`.
+def _search(
+    code: Encoding, fixed: Sequence[int], free: Sequence[int], kind: str, tolerance: float
+) -> Callable[[Iterable[int]], Array]:
+    """Return a function that completes the families of some letters, and gives all heads so far.
 
-    The full test of a pair is slow. It is made only where the two are not yet in one family, and
-    have the same marks.
+    A family is those `free` letters that are joined by swaps of one kind that move none of the
+    `fixed`. One is its head. The full test of a pair is slow, so it waits for equal marks.
     """
     check_paired("the diagnosis of unseen symbols", len(free))
+    fixed, free = list(fixed), list(free)
     marks = _marks(code.matrix / np.abs(code.matrix).max(), fixed, free, kind, tolerance)
     glance = marks[:, :: marks.shape[1] // GLANCE + 1].copy()
     tried = code.matrix[:, [*fixed, 0, 0]]  # each pair takes the last two columns in turn
-    family = np.arange(len(free))
-    for y in range(len(free)):
-        alike = y + np.flatnonzero(family[y:] != family[y])
-        for some in (glance, marks):
-            alike = alike[(np.abs(some[alike] - some[y]) <= 1).all(axis=1)]
-        for z in alike.tolist():
-            tried[:, -2:] = code.matrix[:, [free[y], free[z]]]
-            if family[z] != family[y] and has_swap(tried, kind, tolerance):
-                family[family == family[z]] = family[y]
-    heads = np.arange(code.letters)
-    heads[free] = heads[free][family]
-    return heads
+    places, heads = np.array(free, dtype=int), np.arange(code.letters)
+    heads[places] = -1  # not yet found
+
+    def complete(letters: Iterable[int]) -> Array:
+        for head in (letter for letter in letters if heads[letter] < 0):
+            heads[head], members = head, [free.index(head)]
+            for y in members:  # the list grows
+                alike = np.flatnonzero(heads[places] < 0)
+                for some in (glance, marks):
+                    alike = alike[(np.abs(some[alike] - some[y]) <= 1).all(axis=1)]
+                for z in alike.tolist():
+                    tried[:, -2:] = code.matrix[:, [free[y], free[z]]]
+                    if has_swap(tried, kind, tolerance):
+                        heads[free[z]] = head
+                        members.append(z)
+        return heads
+
+    return complete
 
 
 def _marks(unit: Array, fixed: list[int], free: list[int], kind: str, tolerance: float) -> Array:

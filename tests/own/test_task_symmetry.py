@@ -104,6 +104,13 @@ def test_many_unseen_symbols_need_few_full_tests_each(monkeypatch, matrix, expec
     assert len(tested) < 4 * 120
 
 
+def test_the_search_stops_once_a_task_is_seen_to_be_untied(monkeypatch):
+    tested = []
+    monkeypatch.setattr(task_symmetry, "has_swap", lambda *a: tested.append(1) or has_swap(*a))
+    assert forbidden(hadamard(512), unseen=100) == NOT_ADAM  # whose near marks are all alike
+    assert len(tested) < 4 * 100
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("tolerance", "noise"), [(EXACT, 0), (NEARLY, 0), (NEARLY, 4e-4)])
 def test_the_quick_marks_pass_over_no_pair_that_has_a_swap(kind, tolerance, noise):
@@ -118,7 +125,8 @@ def test_the_quick_marks_pass_over_no_pair_that_has_a_swap(kind, tolerance, nois
             for y in free
         ]
         expected = connected_components(np.array(swaps), directed=False)[1]
-        found = task_symmetry._families(ie.Encoding(matrix), [0, 1], free, kind, tolerance)[free]
+        search = task_symmetry._search(ie.Encoding(matrix), [0, 1], free, kind, tolerance)
+        found = search(rng.permutation(free))[free]
         assert (np.equal.outer(found, found) == np.equal.outer(expected, expected)).all()
         joined += np.sum(swaps)
     assert joined > 10
