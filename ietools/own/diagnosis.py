@@ -31,7 +31,7 @@ class Diagnosis:
         swap: the canonical linear swap of the last two symbols, as from `swap`.
         gram_defect: that of the last two symbols, as from `gram_defect`.
         trials: the runs of ``"SGD"`` and of ``"Adam"``, or nothing if there was no training.
-        cuts: a sentence for each way in which training was cut down to save time.
+        cuts: a sentence for each way in which training was cut down, or for why there was none.
         task: what the network has to learn.
     """
 
@@ -52,7 +52,7 @@ class Diagnosis:
     @property
     def answer(self) -> str:
         """The verdict in one line."""
-        return prose.answer(self.symmetry, self.trials)
+        return prose.answer(self.symmetry, self.trials, self.cuts)
 
     @property
     def reading(self) -> Reading | None:
@@ -101,7 +101,8 @@ def diagnose(
     Args:
         code: an encoding, such as one from `read_encoding`.
         task: a `Task` or `Words`. By default the identity rule, AA.
-        train: whether to check by training small networks with SGD and with Adam.
+        train: whether to check by training small networks with SGD and with Adam. None is
+            trained if the training words all have one label.
         runs: for each optimiser, at least 2. By default 40, or fewer where that would take long.
         seed: fixes the runs, and the sample of seen symbols if there are too many to train on.
         jobs: cores to use, as in `run`.

@@ -26,7 +26,7 @@ def spelled(word: Iterable[str]) -> str:
     return " ".join(isolated(s if s.isprintable() and s.strip() else repr(s)) for s in word)
 
 
-def answer(kinds: Symmetry, trials: Mapping[str, Trial]) -> str:
+def answer(kinds: Symmetry, trials: Mapping[str, Trial], cuts: Sequence[str]) -> str:
     """The verdict in one line."""
     if kinds.signed_where_used == "yes":
         return "No: a theorem forbids generalising, for SGD, L-BFGS and Adam."
@@ -37,6 +37,8 @@ def answer(kinds: Symmetry, trials: Mapping[str, Trial]) -> str:
         return f"No theorem was found against it. Gaps: {gaps}."
     if kinds.orthogonal == "nearly":
         return "No theorem was found against it, but one very nearly applies."
+    if cuts and not trials:
+        return "No theorem was found against it, but the training words hold no rule to learn."
     return "No theorem was found against it. Only training can tell."
 
 
@@ -68,9 +70,9 @@ def sections(
 def training(
     trials: Mapping[str, Trial], cuts: Sequence[str], forbidden: Sequence[str]
 ) -> dict[str, list[str]]:
-    """What training found, if there was any."""
+    """What training found, or why there was none although it was asked for."""
     if not trials:
-        return {}
+        return {"Why nothing was trained": list(cuts)} if cuts else {}
     return {
         "What training found": [
             *(_outcome(name, trial, name in forbidden) for name, trial in trials.items()),

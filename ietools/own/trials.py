@@ -68,6 +68,11 @@ def train_both(
                 "differ. The verdicts are about the whole table."
             )
     matrix, names = code.matrix[:, kept], [code.names[i] for i in kept]
+    if not np.ptp(labels := task.data(Encoding(matrix, names)).labels):
+        return {}, [
+            f"No network was trained. Every training word has the label {labels[0]:g}, so a "
+            "network would learn to give all words that rating, and its gap would mean nothing."
+        ]
     matrix = matrix[matrix.any(axis=1)]  # a coordinate that is always 0 does nothing
     # One factor for all entries keeps every symmetry. Centring or standardising would not.
     matrix = matrix / np.abs(matrix).max()
@@ -121,7 +126,6 @@ def _trial(
     code: Encoding, task: Task | Words, name: str, runs: int | None, seed: int, jobs: int | None
 ) -> Trial:
     """Choose a schedule by the training loss of two runs of their own, and then train afresh."""
-
     data = task.data(code)
     (words, slots), floor = data.words.shape, _floor(data)
 

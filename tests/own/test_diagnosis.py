@@ -14,6 +14,7 @@ from ietools.own import prose, trials
 
 CONSONANTS = Path(__file__).parents[2] / "book" / "playground" / "consonants.csv"
 ALL, NOT_ADAM = ("SGD", "L-BFGS", "Adam"), ("SGD", "L-BFGS")
+PROBES = {"good": [("Y", "Y")], "bad": [("Y", "Z")]}
 
 
 def coded(*codes):
@@ -126,11 +127,23 @@ def test_a_sample_keeps_the_one_symbol_that_breaks_the_symmetry():
     assert sample.letters == 102 and ie.gram_defect(sample) > 0
 
 
-def test_three_symbols_leave_no_rule_to_learn(tmp_path):
-    found = ie.diagnose(ie.OneHot(letters=3).draw(), runs=2, jobs=1)
-    found.save_report(tmp_path / "report.html")
-    assert ["xy" in trial.result.good for trial in found.trials.values()] == [False, False]
-    assert (tmp_path / "report.html").read_text("utf-8").startswith("<!doctype html>")
+@pytest.mark.parametrize(
+    ("code", "task", "forbidden"),
+    [
+        (ie.OneHot(letters=3).draw(), None, ALL),
+        (ie.Encoding(np.eye(5), unseen=4), None, ALL),
+        (coded([1], [2], [3]), None, ()),
+        (ie.OneHot().draw(), ie.Words([("A", "A"), ("B", "B")], [1, 1], **PROBES), ALL),
+        (ie.Haar().draw(), ie.Words([("A", "B"), ("B", "A")], [0, 0], **PROBES), NOT_ADAM),
+    ],
+)
+def test_words_of_one_label_get_a_verdict_and_no_training(code, task, forbidden):
+    found = ie.diagnose(code, task)
+    assert found.forbidden == forbidden and not found.trials
+    (reason,) = found.cuts
+    assert "label" in reason and reason in words(found) and reason in found.report()
+    assert "Only training" not in found.answer
+    assert reason not in words(ie.diagnose(code, task, train=False))
 
 
 def test_the_command_gives_the_verdict_and_spares_the_table(tmp_path, capsys):
