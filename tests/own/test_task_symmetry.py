@@ -183,4 +183,4 @@ def test_the_text_and_the_report_give_the_answer_the_file_the_warnings_and_a_sca
 def test_a_code_that_was_read_runs_as_any_other():
     code = ie.read_encoding(pd.DataFrame(np.eye(5), list("abcde")), list("cde"))
     plain = ie.Encoding(code.matrix, code.names, unseen=3)
-    assert ie.Experiment(code).name() == ie.Experiment(plain).name()
+    assert ie.Experiment(code).settings() == ie.Experiment(plain).settings()
