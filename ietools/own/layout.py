@@ -93,8 +93,8 @@ def _name_column(
     if options.columns:
         return text
     if text and not before:
-        stems = body[text].str.extract(r"^(.*\S)[\s,;:|]+[-+]?\d[\d.]*$")[0]
-        if stems.notna().all() and stems.is_unique:
+        parts = body[text].str.extract(r"^(.*[^\s,;:|])[\s,;:|]+(.+)$").fillna("")
+        if parts[0].is_unique and parts[1].map(is_number).all():
             raise ValueError(
                 f"every name ends in a number, as {body[text].iloc[0]!r} does, which could belong "
                 f"to its code. Use one separator throughout, or give {ask} to keep the names whole"
@@ -107,7 +107,7 @@ def _name_column(
             f"earlier ones, give {ask}; or choose with columns= (--columns)"
         )
     # Numbers can be names if most of them differ, and they are whole or in order.
-    tidy = not (first % 1).any() or first.is_monotonic_increasing
+    tidy = not (first % 1).any() or (first.is_monotonic_increasing and not text)
     varied = first.nunique() > max(2, len(first) / 2)
     worded = (first.isna() & (body[numeric[0]] != "") & values[numeric[-1]].notna()).any()
     if len(numeric) == 1 or not (worded or (tidy and varied)):
@@ -143,15 +143,19 @@ def _doubt(
 def _like_labels(values: pd.DataFrame, names: pd.Series) -> bool:
     """Could the first row's numbers label the columns, as angles or years do?
 
-    They could if they all differ, and are two of these: round, in order, unlike the other rows.
+    They could if they are two of these: round, in order, unlike the other rows. If some are equal,
+    they must all be far from the other rows, and not be mere zeros.
     """
-    if len(values) < 2 or not values.iloc[0].is_unique:
+    if len(values) < 2:
         return False
     row, rest, name = values.iloc[0].to_numpy(), values.iloc[1:].to_numpy(), names.iloc[0]
+    far = np.abs(row - row.clip(rest.min(), rest.max())) > np.ptp(rest) / 4
+    if not (values.iloc[0].is_unique or (far.all() and row.any())):
+        return False
     steps, whole = np.diff(row), not (row % 1).any()
     even = len(row) > 2 and np.allclose(steps, steps[0])
     rising = len(row) > 2 and (steps > 0).all() and (np.diff(rest) > 0).all(axis=1).mean() < 0.5
-    apart = ((row < rest.min()) | (row > rest.max())).mean() >= 0.5 or whole == (rest % 1).any()
+    apart = far.mean() >= 0.5 or whole == (rest % 1).any()
     longer = not is_number(name) and len(name) > names.iloc[1:].str.len().max() + 1
     unlike = (apart and len(row) > 1) or (longer and not np.isin(row, rest).all())
     hints = [whole or even or len(row) > 5, even or rising, unlike]

@@ -9,39 +9,48 @@ from ietools.own.rows import Options, Row, canonical
 
 
 def check_rows(rows: list[Row], codes: Array, options: Options) -> None:
-    """Look at the first and the last row, unless they were asked for."""
-    for i in () if options.symbols else (-1, 0) if options.skip is None else (-1,):
-        word = _summary(codes[i], np.delete(codes, i, axis=0))
-        if word and canonical(rows[i].name) not in options.unseen:
+    """Compare the first row with the others, and each of the last three with those above it."""
+    others = {i: codes[:i] for i in range(len(rows))[-3:]}
+    if options.skip is None:
+        others[0] = codes[1:]
+    for i, rest in others.items():
+        if (word := _summary(codes[i], rest)) and canonical(rows[i].name) not in options.unseen:
             raise ValueError(
-                f"{rows[i]} is the {word} of the other rows, so it may be no symbol. Delete it, "
-                "or list the rows to keep in symbols= (--symbols)"
+                f"{rows[i]} is the {word} of {len(rest):,} other rows, so it may be no symbol. "
+                "Delete it, or list the rows to keep in symbols= (--symbols)"
             )
 
 
 def check_columns(values: pd.DataFrame, named: bool) -> None:
-    """Look for a column that counts the rows, or a last one that totals the others."""
+    """Look for a column that counts the rows, or a first or last one that totals the others.
+
+    In a table that is not `named`, ``name_column=`` has settled whether the first may count.
+    """
     if len(values) < 4 or values.shape[1] < 2:
         return
-    unsettled = values.columns[0 if named else 1 :]  # name_column= has settled the first
-    jobs = {column: "counts the rows" for column in unsettled if counts(values[column])}
-    *others, last = values.to_numpy().T
-    if np.ptp(last) and (word := _summary(last, np.array(others))):
-        jobs[values.columns[-1]] = f"is the {word} of the others"
-    for column, job in jobs.items():
-        span = f"{values.columns[0]}-{values.columns[-1]}"
-        raise ValueError(
-            f"column {column} {job}, so it may be no part of the codes. List the columns to keep, "
-            f"with or without it, as in columns={span!r} (--columns {span})"
-        )
+    table, last = values.to_numpy().T, values.shape[1] - 1
+    for i, part in enumerate(table):
+        word = i in (0, last) and np.ptp(part) and _summary(part, np.delete(table, i, axis=0))
+        if word or ((i or named) and counts(part - np.floor(part[0]))):
+            job = f"is the {word} of the others" if word else "counts the rows"
+            span = f"{values.columns[0]}-{values.columns[-1]}"
+            raise ValueError(
+                f"column {values.columns[i]} {job}, so it may be no part of the codes. List the "
+                f"columns to keep, with or without it, as in columns={span!r} (--columns {span})"
+            )
 
 
 def _summary(part: Array, rest: Array) -> str | None:
     """Say whether `part` is the sum or the mean of the rows of `rest`, allowing for rounding."""
     if len(rest) < (2 if len(part) > 3 else 3) or len(part) < 2 or not part.any():
         return None  # so few numbers often agree by chance
+    features = len(part) < 8 and np.isin(np.vstack([part, rest]), (-1, 0, 1)).all()
+    if features and (np.count_nonzero(rest, axis=1) != 1).any():
+        return None  # and so do a few features, unless the rest are one-hot
     for word, whole in {"sum": rest.sum(axis=0), "mean": rest.mean(axis=0)}.items():
-        scale = np.ptp(rest, axis=0) + np.abs(whole - rest.mean(axis=0))
-        if (np.abs(part - whole) <= scale / 100 + 1e-12 * np.abs(whole)).all():
+        error = (np.ptp(rest, axis=0) + np.abs(whole - rest.mean(axis=0))) / 100
+        if len(part) > 2 and (part % 1).any() and (part == part.round(1)).all():
+            error = error.clip(0.05)  # it may have been cut to one decimal place
+        if (np.abs(part - whole) <= error + 1e-12 * np.abs(whole)).all():
             return word
     return None

@@ -39,7 +39,7 @@ def page(
     sections: Mapping[str, Sequence[str]],
     results: Mapping[str, Result],
     words: Mapping[str, str],
-    answer: str = "",
+    answer: str,
 ) -> str:
     """Return the page.
 
@@ -53,7 +53,7 @@ def page(
     for i, (heading, paragraphs) in enumerate(sections.items()):
         tag = "h2" if i else "h1"
         parts.append(f"<{tag}>{escape(heading)}</{tag}>")
-        if answer and not i:
+        if not i:
             parts.append(f'<p id="answer">{escape(answer)}</p>')
         parts += [f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs]
     for i, (name, result) in enumerate(results.items()):

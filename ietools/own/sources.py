@@ -88,7 +88,7 @@ def _workbook(path: Path, options: Options, reading: Reading) -> Iterator[Record
         for name, sheet in book.items()
     }
     tables = [name for name, sheet in sheets.items() if sheet.map(is_number).any(axis=1).sum() > 2]
-    choices = [options.sheet] if options.sheet else tables or list(sheets)
+    choices = (tables or list(sheets)) if options.sheet is None else [options.sheet]
     if len(choices) != 1 or choices[0] not in sheets:
         example = option("sheet", [*tables, *sheets][0])
         raise ValueError(f"its sheets are {list(sheets)}; choose one, as in {example}")

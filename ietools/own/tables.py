@@ -79,10 +79,12 @@ def from_file(path: Path, options: Options, reading: Reading) -> tuple[list[Row]
     if found.names:
         reading.notes.append(f"The names are in column {found.names}.")
     cells = _grid({i: text.split("\0") for i, text in enumerate(texts)})
-    cells = cells.loc[:, min(found.names, *found.codes) :]  # earlier columns are left out
+    if found.names < min(found.codes):
+        cells = cells.loc[:, found.names :]  # earlier columns are left out
     columns = values.code_columns(cells, found.names, found.codes, options, reading)
     codes = values.codes(rows, cells[columns], "," if separator == ";" else ".", options, reading)
-    margins.check_rows(rows, codes, options)
+    if not options.symbols:
+        margins.check_rows(rows, codes, options)
     return rows, codes
 
 

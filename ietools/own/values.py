@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+from decimal import Decimal
 from numbers import Real
 
 import numpy as np
@@ -26,11 +27,14 @@ def code_columns(
 
 
 def _is_text(column: pd.Series) -> bool:
-    """Has this no number at all? Cells such as ``3 cm`` or ``+,-`` are more than text."""
+    """Is this mere text? Cells such as ``3 cm`` or ``+,-`` are more, and so are yes and no."""
     if column.dtype.kind != "O":
         return False
-    filled = [cell for cell in column.dropna() if cell != ""]
-    if any(not isinstance(cell, str) or is_number(cell.strip()) for cell in filled):
+    cells = ["" if pd.isna(cell) is True or str(cell) == "NA" else cell for cell in column]
+    if any(not isinstance(cell, str) or is_number(cell.strip()) for cell in cells):
+        return False
+    filled = list(filter(None, cells))
+    if len(set(cells)) == 2 and min(map(len, filled)) <= 3:
         return False
     return 2 * sum(bool(re.match(r"\W*\d|[-+],", cell)) for cell in filled) <= len(filled)
 
@@ -48,7 +52,7 @@ def codes(
     def value(cell: object) -> float:
         if isinstance(cell, str):
             return number(cell.strip(), decimal)
-        return float(cell) if isinstance(cell, Real | np.bool_) else np.nan
+        return float(cell) if isinstance(cell, Real | Decimal | np.bool_) else np.nan
 
     values = np.column_stack(
         [
@@ -57,11 +61,12 @@ def codes(
         ]
     )
     bad = ~np.isfinite(values)
-    if (strays := ~bad & (bad.mean(axis=0) > 0.5)).any():
-        i, j = np.argwhere(strays)[0].tolist()
+    if (sparse := bad.mean(axis=0) > 0.5).any():
+        j = int(sparse.argmax())
+        i = int((bad[:, j] == bad[:, j].all()).argmax())  # a row with a number, if there is one
         raise ValueError(
-            f"{rows[i]} has a number in column {cells.columns[j]}, where most rows have none. "
-            "Write one in every row, or choose with columns= (--columns)"
+            f"{rows[i]} has {reprlib.repr(cells.iat[i, j])} in column {cells.columns[j]}, where "
+            "most rows have no number. Write one in every row, or choose with columns= (--columns)"
         )
     faults = [(i, int(bad[i].argmax())) for i in np.flatnonzero(bad.any(axis=1)).tolist()]
     refuse([_fault(rows[i], cells.columns[j], cells.iat[i, j]) for i, j in faults])
@@ -70,7 +75,7 @@ def codes(
         reading.notes.append("A + is 1, and a − is −1.")
     parts = list(values.T[:, :, None])
     for j in np.flatnonzero(((values >= 0) & (values % 1 == 0)).all(axis=0)).tolist():
-        if options.bits or (options.bits is None and cells.columns[j] in worded):
+        if options.bits or (options.bits is None and isinstance(cells.iat[0, j], str)):
             parts[j] = _bits(cells.iloc[:, j], parts[j], options.bits, len(parts) == 1, reading)
     return np.hstack(parts)
 

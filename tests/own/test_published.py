@@ -2,6 +2,7 @@
 
 import gzip
 import tracemalloc
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -231,6 +232,8 @@ def test_a_dataframe_is_taken_as_it_is():
     noted = frame.assign(notes=["seen", None, "", "seen"])
     for form in (frame, noted, noted.assign(name=frame.index).reset_index(drop=True)):
         assert table(ie.read_encoding(form)) == expected
+    for form in (frame.astype(object), frame.map(Decimal)):
+        assert table(ie.read_encoding(form)) == expected
     assert list(frame.columns) == list(columns)
     assert ie.read_encoding(frame, columns=[3]).matrix.tolist() == [columns["rank"]]
     assert ie.read_encoding(frame.reset_index(drop=True), name_column=3).names[0] == "100"
@@ -274,6 +277,8 @@ def test_a_workbook_needs_a_choice_only_between_two_tables(tmp_path, read):
     book.create_sheet("notes", 0).append(["see the other sheet"])
     book.save(path)
     assert table(ie.read_encoding(path)) == (NAMES, CODES)
+    with pytest.raises(ValueError, match="sheet="):
+        ie.read_encoding(path, sheet=0)
     book.copy_worksheet(book["codes"])
     book.save(path)
     with pytest.raises(ValueError, match="sheet="):

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -60,6 +62,7 @@ SAME = {
     "notes among the codes": FRAME.assign(notes=["a", "", "b c", ""])[[0, "notes", 1, 2]].to_csv(
         header=False
     ),
+    "notes from R": FRAME.assign(notes=["checked", "NA", "NA", "checked"]).to_csv(header=False),
     "names last": FRAME.assign(name=NAMES).to_csv(index=False, header=False),
     "a marker before the names": "kind," + CLEAN.replace("\n", "\nrow,")[:-4],
     "a class before the names": FRAME.reset_index().set_axis(list("CCVV")).to_csv(header=False),
@@ -102,8 +105,51 @@ def test_a_total_is_known_by_its_values_and_not_by_its_name(read, name):
             assert read(text, ["p", name]).letters == 5
 
 
+@pytest.mark.parametrize(
+    "foot", ["x,2.375,2,2\ny,0.59,0.5,0.5", "x,0.59,0.5,0.5\ny,1.8,0.6,0.6", "x,0.6,0.5,0.5"]
+)
+def test_a_summary_is_noticed_above_another_or_when_rounded(read, foot):
+    with pytest.raises(ValueError, match=r"line 6 .'x'. is the .*symbols="):
+        read(CLEAN + foot)
+
+
+def test_a_total_may_be_the_first_column(read):
+    with pytest.raises(ValueError, match=r"column 2 is the sum .*columns="):
+        read("a,3,1,0,2\nb,6,5,1,0\nc,4,0,0,4\nd,9,1,7,1\n")
+
+
+@pytest.mark.parametrize(("header", "index"), list(itertools.product([True, False], repeat=2)))
+def test_tables_of_features_need_no_option(read, header, index):
+    rng = np.random.default_rng(0)
+    cubes = [np.array(list(itertools.product((0, 1), repeat=n))) for n in (2, 3, 4)]
+    drawn = [rng.permutation(cube)[:n] for cube in cubes[1:] for n in (4, 5, 6) * 3]
+    squares = [m for n in (3, 4, 9) for m in (np.eye(n), 1 - np.eye(n), np.tri(n))]
+    for bits in (*cubes, *drawn, *squares):
+        for codes in (bits, 2 * bits - 1):
+            frame = pd.DataFrame(codes, dtype=int).add_prefix("f").add_prefix("s", axis=0)
+            assert table(read(frame.to_csv(header=header, index=index)))[1] == codes.tolist()
+
+
+def test_a_first_row_may_be_the_most_extreme(read):
+    text = "vowel,F1,F2,F3\ni,270,2290,3010\ne,390,1990,2550\na,530,1840,2480\n"
+    assert read(text).names == ("i", "e", "a")
+
+
+def test_a_rising_measure_is_a_coordinate_if_the_names_come_last(read):
+    assert table(read("0.1,0,a\n0.4,1,b\n0.7,1,c\n"))[1] == [[0.1, 0], [0.4, 1], [0.7, 1]]
+
+
+@pytest.mark.parametrize(("on", "off"), [("yes", "no"), ("ja", "nein"), ("T", "F"), ("x", "")])
+def test_a_feature_in_words_is_never_dropped_unasked(read, on, off):
+    frame = FRAME.add_prefix("f").assign(long=[on, off, off, on])
+    for reader, given in ((read, frame.to_csv()), (ie.read_encoding, frame)):
+        with pytest.raises(ValueError, match=r"column 5.*columns="):
+            reader(given)
+        assert table(reader(given, columns="2-4")) == (NAMES, CODES)
+
+
 @pytest.mark.parametrize("heading", ["id", "row", "Total", "Nummer"])
-@pytest.mark.parametrize("column", [[1, 2, 3, 4], [1.5, -0.25, 5, 0.125]], ids=["counts", "sums"])
+@pytest.mark.parametrize("column", [[1, 2, 3, 4], [101, 102, 103, 104], [1.5, -0.25, 5, 0.125]])
 def test_a_column_is_neither_kept_nor_dropped_for_its_heading(read, heading, column):
     frame = FRAME.set_axis(list("abc"), axis=1)
     assert read(frame.assign(**{heading: [7, 3, 9, 4]}).to_csv()).matrix[3].tolist() == [7, 3, 9, 4]
@@ -135,9 +181,9 @@ def test_a_missing_name_is_told_from_one_that_looks_like_it(read, typed, written
 
 
 def test_rows_that_share_a_name_are_kept_apart_unless_that_name_is_needed(read):
-    text = HEADER + "p,9,7,9\n" + BODY
+    text = HEADER + "p,2,1,2\n" + BODY
     with pytest.warns(UserWarning, match=r"line 2 .* line 3 "):
-        assert table(read(text)) == (("p (line 2)", "p (line 3)", *NAMES[1:]), [[9, 7, 9], *CODES])
+        assert table(read(text)) == (("p (line 2)", "p (line 3)", *NAMES[1:]), [[2, 1, 2], *CODES])
     for options in ({"unseen": ["p", "1"]}, {"symbols": NAMES}):
         with pytest.raises(ValueError, match=r"several codes: line 2 .* line 3 "):
             read(text, **options)
@@ -190,6 +236,8 @@ def test_a_doubtful_first_line_is_never_dropped_unasked(read, top):
         "q,0.1,0.2,0.3",
         ",x,x,y\nq,1,2,3",
         "angle,45,5,9",
+        "year,2020,2020,2021",
+        ",F1,F1,F2\nHz,250,750,250",
     ],
 )
 def test_a_header_of_numbers_is_never_taken_for_a_symbol(read, top):
@@ -226,6 +274,9 @@ def test_a_mark_that_may_group_thousands_needs_the_option(read):
         ("0.5,1,0.5\nNA,0,1\n0.25,1,1\n?,1,2\n", "line 2 .*missing"),
         (CLEAN + "x,,,\n", "line 6 .*missing"),
         ("a,1,3 cm\nb,5,4 cm\nc,2,1 cm\n", "'3 cm' in column 3"),
+        ("1,0,1,a\n,1,0,b\n,1,1,c\n,0,0,d\n", "line 1 .* column 1"),
+        ("ka\t.5,0,0\nki\t1e-3,1,0\nku\t2,0,1\n", "ends in a number"),
+        ("ka\t+,-,-\nki\t-,+,-\nku\t-,-,+\n", "ends in a number"),
         ("a,1,,\nb,,1,\nc,,,1\n", "never taken for 0"),
         ('a,1,"open\nb,5,\nc,2,\nd,7,\n', "line 1 .*quotation"),
         (CLEAN + "x,1,,1\n\ny,nan,1,1\n", r"(?s)line 6 \('x'\).*line 8 \('y'\)"),
