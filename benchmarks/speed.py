@@ -175,7 +175,7 @@ if __name__ == "__main__":
     blas = [pool for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"]
     print(
         f"Instructions: {torch.backends.cpu.get_cpu_capability()}. NumPy's products: "
-        + ", ".join(f"{pool['internal_api']} for {pool.get('architecture')}" for pool in blas)
+        + ", ".join({f"{pool['internal_api']} for {pool.get('architecture')}" for pool in blas})
     )
     for part in chosen:
         PARTS[part]()
