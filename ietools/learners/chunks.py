@@ -1,7 +1,7 @@
 """Rate words a chunk at a time, since all their codes together may not fit in memory."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,10 +40,20 @@ Watched = Array | Unencoded
 def encoded(codes: Sequence[Encoding], words: Array) -> Watched:
     """Encode each run's words by its own code: now if they make one chunk, or else when needed."""
     later = Unencoded(codes, words)
-    return next(chunks(later)) if words.shape[1] <= _length(later) else later
+    return next(_chunks(later)) if words.shape[1] <= _length(later) else later
 
 
-def chunks(watched: Watched) -> Iterator[Array]:
+def in_chunks(rate: Callable[[Array], Array], watched: Watched) -> Array:
+    """Apply `rate` to each chunk, and return one number a word, with shape (runs, count)."""
+    # Filled in place: a list of small results could keep every chunk alive, or fragment memory.
+    out, done = np.empty(watched.shape[:2]), 0
+    for part in _chunks(watched):
+        out[:, done : done + part.shape[1]] = rate(part)
+        done += part.shape[1]
+    return out
+
+
+def _chunks(watched: Watched) -> Iterator[Array]:
     """Cut the axis of words, at places that do not depend on the number of runs."""
     length = _length(watched)
     parts = [slice(first, first + length) for first in range(0, watched.shape[1], length)]

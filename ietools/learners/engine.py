@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
 from ietools._checks import Array
-from ietools.learners.chunks import Watched, chunks
+from ietools.learners.chunks import Watched, in_chunks
 from ietools.learners.contract import STOP
 from ietools.learners.gradients import Gradient
 from ietools.learners.training import Streams, Training
@@ -63,15 +63,14 @@ def train(
         else:
             epochs = _descend(settings, model, flat, weights, words, labels, seeds)
 
-        def rate() -> Tensor:
-            parts = chunks(x[:, :1] if watched is None else watched)
-            return torch.cat([model.forward(weights, tensor(settings, part)) for part in parts], 1)
+        def rate(part: Array) -> Array:
+            return model.forward(weights, tensor(settings, part)).cpu().numpy()
 
-        wanted = set(settings.checkpoints())
+        watched, wanted = x[:, :1] if watched is None else watched, set(settings.checkpoints())
         from_start = itertools.chain([0], epochs if settings.epochs else [])
-        logits = [rate() for epoch in from_start if epoch in wanted]
+        logits = [in_chunks(rate, watched) for epoch in from_start if epoch in wanted]
         trained = [[layer[run].cpu().numpy() for layer in weights] for run in range(len(starts))]
-        return trained, torch.stack(logits, dim=1).double().cpu().numpy()
+        return trained, np.stack(logits, axis=1)
 
 
 def _descend(

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ietools._checks import Array
-from ietools.learners.chunks import Watched, chunks
+from ietools.learners.chunks import Watched, in_chunks
 from ietools.learners.contract import Learner, Rating, Trainer
 from ietools.learners.seeding import seeded_globals, torch_drew_unseeded
 
@@ -34,7 +34,7 @@ class OneByOne(Trainer):
             rate = self.learner(x.copy(), y.astype(float), seed)
             if not callable(rate):
                 raise TypeError(f"learner must return a function that rates words, not {rate!r}")
-            ratings = np.concatenate([_rated(rate, words) for (words,) in chunks(watched)])
+            (ratings,) = in_chunks(lambda part: _rated(rate, part[0]), watched)
         if not had_torch and torch_drew_unseeded(seed):
             return self._run(x, y, seed, watched)
         return rate, ratings

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ietools._checks import Array
 from ietools.encodings import Encoding
-from ietools.learners.chunks import Unencoded, chunks
+from ietools.learners.chunks import Unencoded, in_chunks
 from ietools.learners.contract import Rating, Trainer
 from ietools.words import checked, name, numbers
 
@@ -61,7 +61,7 @@ class Kept:
         if self.diverged:
             return np.full(len(words), np.nan)
         given = words[None].copy() if self.ids else Unencoded([self.code], words[None])
-        return np.concatenate([np.asarray(self.model(part), float) for (part,) in chunks(given)])
+        return in_chunks(lambda part: self.model(part[0]), given).ravel()
 
     def check(self) -> None:
         """Refuse a model that no longer gives the ratings of its run."""

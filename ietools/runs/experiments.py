@@ -12,6 +12,7 @@ from ietools.encodings import Encoding, Family
 from ietools.learners.contract import Trainer
 from ietools.learners.functions import as_learner, as_trainer
 from ietools.learners.mlp import MLP
+from ietools.store.fingerprints import is_standard
 from ietools.store.settings import record, record_learner
 from ietools.tasks import Data, Task
 from ietools.words import Words
@@ -83,6 +84,11 @@ class Experiment:
         words, slots, dim = self.shape
         words += max(len(self.draw(0)[1].probes) - FEW_PROBES, 0)
         return self.trainer.stack_size(words, slots, dim, self.code.letters)
+
+    def least_in_a_thread(self) -> int | None:
+        """The smallest stack that gains from a thread. A user's own code may not be safe in one."""
+        ours = all(is_standard(type(part)) for part in (self.code, self.learner, self.task))
+        return self.trainer.least_in_a_thread(*self.shape) if ours else None
 
     def settings(self) -> dict[str, Any]:
         """Everything that run i depends on, as plain data."""

@@ -131,7 +131,7 @@ def _finish(
     for ledger in ledgers:
         experiment, runs = ledger.experiment, range(ledger.done, ledger.experiment.runs)
         size = stack or experiment.stack_size()
-        least = experiment.trainer.least_in_a_thread(*experiment.shape)
+        least = experiment.least_in_a_thread()
         if threads and least and least <= size:
             plan, size = threaded, stack or _even_size(len(runs), least, size, threads)
         else:

@@ -283,7 +283,11 @@ def test_probes_are_rated_in_chunks(label, monkeypatch):
     np.testing.assert_allclose(parts.rate_all().loc["Y", "Z"], whole.ratings.YZ.mean(), atol=1e-6)
 
 
-@pytest.mark.parametrize("learner", [ie.MLP((2,), epochs=0), Likeness()], ids=["network", "other"])
+@pytest.mark.parametrize(
+    "learner",
+    [ie.MLP((2,), epochs=0), lambda *_: lambda words: words[:, 0, 0]],
+    ids=["network", "view"],
+)
 def test_many_long_probes_are_never_encoded_at_once(learner):
     code = ie.Gaussian(4096, letters=60).draw()
     pairs = list(itertools.product(code.names, repeat=2))  # 236 MB once encoded

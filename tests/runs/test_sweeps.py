@@ -74,6 +74,16 @@ def test_a_sweep_may_mix_threads_and_other_work(threads):
         same(result, compute(work[label], range(4)))
 
 
+def test_a_users_own_family_stays_out_of_threads(threads):
+    class Seeding(ie.Family):
+        def sample(self, rng):
+            np.random.seed(rng.integers(1000))  # another thread could seed it again before the draw
+            return np.random.rand(3, self.letters)
+
+    ie.run(Seeding(), TINY, runs=2, stack=1)
+    assert threads == ["MainThread"] * 2
+
+
 def test_threads_leave_no_limit_behind(threads):
     import torch
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ietools._checks import Array
 from ietools.learners import engine
-from ietools.learners.chunks import Watched, chunks
+from ietools.learners.chunks import Watched, in_chunks
 from ietools.learners.torch_module.builder import Builder
 from ietools.learners.torch_module.generators import seeded
 from ietools.learners.torch_module.rating import TrainedModule, as_tensor, loss
@@ -24,7 +24,7 @@ def train(
     settings, wanted = builder.settings, builder.settings.checkpoints()
 
     def rate() -> Array:
-        return np.concatenate([model.logits(part) for (part,) in chunks(watched)])
+        return in_chunks(lambda part: model.logits(part[0]), watched).ravel()
 
     with seeded(seed, settings.device):
         model = builder.trained(builder.new(), seed)
