@@ -246,7 +246,7 @@ def test_bad_settings_are_named(make, message):
 def test_a_retrained_sample_matches_the_stored_runs(name):
     """Rounding differs between processors and grows, so the first epochs are held tighter."""
     experiment = catalogue.plan("architectures")[name, 0.1]
-    stored = catalogue.lookup(experiment, BUNDLED)
+    stored = catalogue.find(experiment, BUNDLED)
     again = ie.sweep({name: replace(experiment, runs=3)}, jobs=1)[name]
     np.testing.assert_allclose(again.curves[:, :5], stored.curves[:3, :5], rtol=1e-3)
     assert np.median(np.abs(again.ratings - stored.ratings[:3])) < 0.01
@@ -260,5 +260,5 @@ def test_a_retrained_sample_matches_the_stored_runs(name):
 def test_a_remade_sample_matches_the_stored_table(study, label, column):
     table = catalogue.plan(study)[label]
     again = Table(table.function, **table.arguments | {"runs": 2}).compute()
-    stored = table.finished(BUNDLED).query("run < 2")
+    stored = catalogue.find(table, BUNDLED).query("run < 2")
     assert np.abs(again[column] - stored[column].to_numpy()).mean() < 0.005
