@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ietools._checks import Array
-from ietools.encodings import Encoding
+from ietools.encodings import Encoding, check_paired
 from ietools.learners.chunks import Unencoded, in_chunks
 from ietools.learners.contract import Rating, Trainer
 from ietools.words import checked, name, numbers
 
 SAMPLE = 100  # words whose ratings show whether a model is still that of its run
-MAX_PAIRS = 4096**2  # that `rate_all` rates
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,11 +101,7 @@ def rate_all(runs: Sequence[Kept], pattern: str) -> pd.DataFrame:
             f"pattern must spell a word of {slots} symbols with both A (the row's symbol) and B "
             f"(the column's){example}, not {pattern!r}; rate(words) takes any other words"
         )
-    if len(names) ** 2 > MAX_PAIRS:
-        raise ValueError(
-            f"{len(names):,} symbols make {len(names) ** 2:,} pairs, and the limit is "
-            f"{MAX_PAIRS:,}; give rate(words) those that you need"
-        )
+    check_paired("rate_all", len(names))
     pairs = np.indices((len(names), len(names))).reshape(2, -1).T
     words = pairs[:, ["AB".index(letter) for letter in pattern]]
     sound = [run for run in runs if not run.diverged]

@@ -224,6 +224,13 @@ def test_longer_words_are_mapped_by_a_pattern():
             result.rate(words)
 
 
+def test_too_many_pairs_are_refused():
+    task = ie.Words([("A", "A")], [1], good=[("Y", "Y")], bad=[("Y", "Z")])
+    result = ie.run(ie.Gaussian(2, letters=4097), Likeness(), task=task, runs=1, keep=True)
+    with pytest.raises(ValueError, match=r"rate_all .* up to 4,096"):
+        result.rate_all()
+
+
 def test_heads_and_joins_keep_models_in_step():
     result = ie.run(FAMILY, Likeness(), runs=3, keep=True)
     both = join(result.head(2), result)
